@@ -36,6 +36,13 @@ function measure(
   report(name, median(times), 'ms', targetMs);
 }
 
+// First, so that the largest cluster is not in its heap.
+const medium = contextOf(500);
+measure('Sweep 500 nodes and their zones', 10_000, () => {
+  const sweep = finish(resilience(medium.cluster, medium.config, zoneOf, medium.now));
+  return plainText(resilienceReport(medium, sweep).headline);
+});
+
 const large = contextOf(5000);
 const nodes = large.cluster.entries.map(({ node }) => node);
 const answer = (step: Step) => plainText(finish(scenarioAnswer(large, [step])).report.headline);
@@ -73,9 +80,3 @@ measure(
     }),
   1,
 );
-
-const medium = contextOf(500);
-measure('Sweep 500 nodes and their zones', 10_000, () => {
-  const sweep = finish(resilience(medium.cluster, medium.config, zoneOf, medium.now));
-  return plainText(resilienceReport(medium, sweep).headline);
-});

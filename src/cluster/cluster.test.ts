@@ -65,12 +65,12 @@ describe('forks', () => {
 
   test('a map and its fork stay apart when many keys share a bucket', () => {
     const map = new ForkableMap();
-    for (let i = 0; i < 3000; i++) map.set(`key-${i}`, i);
+    for (let i = 0; i < 3000; i++) map.set(`key-${i}`, [i]);
     const fork = map.fork();
     for (let i = 0; i < 1000; i++) map.delete(`key-${i}`);
-    fork.set('key-2999', -1);
-    expect([map.size, map.values().length, map.get('key-2999')]).toEqual([2000, 2000, 2999]);
-    expect([fork.size, fork.get('key-0'), fork.get('key-2999')]).toEqual([3000, 0, -1]);
+    fork.set('key-2999', [-1]);
+    expect([map.size, map.values().length, map.get('key-2999')]).toEqual([2000, 2000, [2999]]);
+    expect([fork.size, fork.get('key-0'), fork.get('key-2999')]).toEqual([3000, [0], [-1]]);
   });
 
   test('a listener hears only its own copy', () => {

@@ -1,22 +1,9 @@
+import { LayeredMap, type Token } from './layered-map';
+
 const BUCKETS = 512;
 
-/** Stands for one copy of a cluster. Data tagged with another token is shared, and is copied before a write. */
-type Token = object;
-
-interface Owned<Value> {
-  token: Token;
-  items: Map<string, Value>;
-}
-
-function own<Value>(shared: Owned<Value> | undefined, token: Token): Owned<Value> {
-  if (shared?.token === token) return shared;
-  const items = new Map<string, Value>();
-  // Quicker than `new Map(shared.items)`, which makes a pair for each item.
-  shared?.items.forEach((value, key) => {
-    items.set(key, value);
-  });
-  return { token, items };
-}
+const own = <Value extends object>(shared: LayeredMap<Value> | undefined, token: Token): LayeredMap<Value> =>
+  shared?.token === token ? shared : (shared?.copyFor(token) ?? new LayeredMap(token));
 
 function bucketOf(key: string): number {
   let hash = 0;
@@ -25,33 +12,36 @@ function bucketOf(key: string): number {
 }
 
 /** A map that forks without copying its items: a write copies only the bucket that it touches. Unordered. */
-export class ForkableMap<Value> {
+export class ForkableMap<Value extends object> {
   size = 0;
-  private buckets: (Owned<Value> | undefined)[] = [];
+  private buckets: (LayeredMap<Value> | undefined)[] = [];
   private token: Token = {};
 
   get(key: string): Value | undefined {
-    return this.buckets[bucketOf(key)]?.items.get(key);
+    return this.buckets[bucketOf(key)]?.get(key);
   }
 
   set(key: string, value: Value): void {
-    const items = this.writable(key);
-    this.size -= items.size;
-    this.size += items.set(key, value).size;
+    const bucket = this.writable(key);
+    this.size -= bucket.size;
+    bucket.set(key, value);
+    this.size += bucket.size;
   }
 
   delete(key: string): void {
-    if (this.writable(key).delete(key)) this.size--;
+    if (!this.get(key)) return;
+    this.writable(key).delete(key);
+    this.size--;
   }
 
   values(): Value[] {
     const all: Value[] = [];
-    for (const bucket of this.buckets) if (bucket) for (const value of bucket.items.values()) all.push(value);
+    for (const bucket of this.buckets) if (bucket) for (const value of bucket.values()) all.push(value);
     return all;
   }
 
   keys(): string[] {
-    return this.buckets.flatMap((bucket) => [...(bucket?.items.keys() ?? [])]);
+    return this.buckets.flatMap((bucket) => bucket?.keys() ?? []);
   }
 
   fork(): ForkableMap<Value> {
@@ -62,23 +52,22 @@ export class ForkableMap<Value> {
     return copy;
   }
 
-  private writable(key: string): Map<string, Value> {
+  private writable(key: string): LayeredMap<Value> {
     const index = bucketOf(key);
     const bucket = own(this.buckets[index], this.token);
     this.buckets[index] = bucket;
-    return bucket.items;
+    return bucket;
   }
 }
 
 /** Values filed in named groups, which forks as cheaply as a ForkableMap. */
-export class ForkableIndex<Value> {
+export class ForkableIndex<Value extends object> {
   private token: Token = {};
 
-  constructor(private readonly groups = new ForkableMap<Owned<Value>>()) {}
+  constructor(private readonly groups = new ForkableMap<LayeredMap<Value>>()) {}
 
   get(group: string): Value[] {
-    const items = this.groups.get(group)?.items;
-    return items ? [...items.values()] : [];
+    return this.groups.get(group)?.values() ?? [];
   }
 
   names(): string[] {
@@ -86,7 +75,7 @@ export class ForkableIndex<Value> {
   }
 
   sizeOf(group: string): number {
-    return this.groups.get(group)?.items.size ?? 0;
+    return this.groups.get(group)?.size ?? 0;
   }
 
   set(group: string, key: string, value: Value): void {
@@ -104,10 +93,10 @@ export class ForkableIndex<Value> {
     return new ForkableIndex(this.groups.fork());
   }
 
-  private writable(group: string): Map<string, Value> {
+  private writable(group: string): LayeredMap<Value> {
     const shared = this.groups.get(group);
     const owned = own(shared, this.token);
     if (owned !== shared) this.groups.set(group, owned);
-    return owned.items;
+    return owned;
   }
 }

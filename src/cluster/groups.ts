@@ -1,4 +1,6 @@
 import type { ObjectRef } from '../kube/object';
+import type { PodSpec } from '../kube/pod-spec';
+import { perRecord } from './per-record';
 import { claimNamesOf, isFinished } from './pod-state';
 import type { EventRecord, Meta, MetricValueRecord, PodRecord, Records } from './records';
 
@@ -14,8 +16,21 @@ export const group = {
   unplaced: 'unplaced',
   nominated: 'nominated',
   starting: 'starting',
-  withPodAffinity: 'affinity',
+  /** Residents whose affinity terms reach this namespace alone; with none, those whose terms may reach others. */
+  withPodAffinity: (namespace?: string) => `affinity ${namespace ?? ''}`,
 };
+
+const namesNamespaces = (rules: PodSpec['podAffinity']): boolean =>
+  [
+    ...(rules?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
+    ...(rules?.preferredDuringSchedulingIgnoredDuringExecution ?? []).map((each) => each.podAffinityTerm),
+  ].some((term) => term?.namespaceSelector || term?.namespaces?.length);
+
+const roams = perRecord((spec: PodSpec) => [spec.podAffinity, spec.podAntiAffinity].some(namesNamespaces));
+
+/** The one namespace that a pod's affinity terms reach, or none if they may reach others. */
+export const reachOf = ({ spec, namespace }: PodRecord): string | undefined =>
+  roams(spec) ? undefined : namespace;
 
 function groupsOfPod(pod: PodRecord): string[] {
   const groups = [pod.cohort.key];
@@ -24,7 +39,8 @@ function groupsOfPod(pod: PodRecord): string[] {
   if (!pod.nodeName) groups.push(group.unplaced);
   else if (pod.phase === 'Pending') groups.push(group.starting);
   if (!pod.nodeName && pod.nominatedNodeName) groups.push(group.nominated);
-  if (pod.nodeName && (pod.spec.podAffinity || pod.spec.podAntiAffinity)) groups.push(group.withPodAffinity);
+  if (pod.nodeName && (pod.spec.podAffinity || pod.spec.podAntiAffinity))
+    groups.push(group.withPodAffinity(reachOf(pod)));
   return groups;
 }
 

@@ -8,47 +8,55 @@ import {
 import type { NodeRecord, PodRecord } from './records';
 
 /** A node with the pods that the scheduler counts on it. Immutable: a change makes a new entry. */
-export interface NodeEntry {
-  readonly node: NodeRecord;
-  readonly pods: readonly PodRecord[];
-  /** The sum of the pods' requests. Pod slots are `pods.length`. */
-  readonly requested: Resources;
-  /** CPU and memory as scoring counts them, with stand-ins for missing requests. */
-  readonly scoredCpu: number;
-  readonly scoredMemory: number;
-  /** Infinite on an empty node. */
-  readonly lowestPriority: number;
+export class NodeEntry {
+  #known: unknown[] | undefined;
+
+  constructor(
+    readonly node: NodeRecord,
+    readonly pods: readonly PodRecord[],
+    /** The sum of the pods' requests. Pod slots are `pods.length`. */
+    readonly requested: Resources,
+    /** CPU and memory as scoring counts them, with stand-ins for missing requests. */
+    readonly scoredCpu: number,
+    readonly scoredMemory: number,
+    /** Infinite on an empty node. */
+    readonly lowestPriority: number,
+  ) {}
+
+  /** What `perEntry` has worked out. */
+  get known(): unknown[] {
+    this.#known ??= [];
+    return this.#known;
+  }
 }
 
-export const emptyEntry = (node: NodeRecord): NodeEntry => ({
-  node,
-  pods: [],
-  requested: NO_RESOURCES,
-  scoredCpu: 0,
-  scoredMemory: 0,
-  lowestPriority: Number.POSITIVE_INFINITY,
-});
+export const emptyEntry = (node: NodeRecord): NodeEntry =>
+  new NodeEntry(node, [], NO_RESOURCES, 0, 0, Number.POSITIVE_INFINITY);
 
-export const withPod = (entry: NodeEntry, pod: PodRecord): NodeEntry => ({
-  node: entry.node,
-  pods: [...entry.pods, pod],
-  requested: addResources(entry.requested, pod.demand.requests),
-  scoredCpu: entry.scoredCpu + (pod.demand.scored.cpu ?? 0),
-  scoredMemory: entry.scoredMemory + (pod.demand.scored.memory ?? 0),
-  lowestPriority: Math.min(entry.lowestPriority, pod.spec.priority),
-});
+export const withNode = (entry: NodeEntry, node: NodeRecord): NodeEntry =>
+  new NodeEntry(node, entry.pods, entry.requested, entry.scoredCpu, entry.scoredMemory, entry.lowestPriority);
 
-export const withoutPod = (entry: NodeEntry, pod: PodRecord): NodeEntry => ({
-  node: entry.node,
-  pods: entry.pods.filter((other) => other !== pod),
-  requested: subtractResources(entry.requested, pod.demand.requests),
-  scoredCpu: entry.scoredCpu - (pod.demand.scored.cpu ?? 0),
-  scoredMemory: entry.scoredMemory - (pod.demand.scored.memory ?? 0),
-  lowestPriority: entry.pods.reduce(
-    (lowest, other) => (other === pod ? lowest : Math.min(lowest, other.spec.priority)),
-    Number.POSITIVE_INFINITY,
-  ),
-});
+export const withPod = (entry: NodeEntry, pod: PodRecord): NodeEntry =>
+  new NodeEntry(
+    entry.node,
+    [...entry.pods, pod],
+    addResources(entry.requested, pod.demand.requests),
+    entry.scoredCpu + (pod.demand.scored.cpu ?? 0),
+    entry.scoredMemory + (pod.demand.scored.memory ?? 0),
+    Math.min(entry.lowestPriority, pod.spec.priority),
+  );
+
+export function withoutPod(entry: NodeEntry, pod: PodRecord): NodeEntry {
+  const pods = entry.pods.filter((other) => other !== pod);
+  return new NodeEntry(
+    entry.node,
+    pods,
+    subtractResources(entry.requested, pod.demand.requests),
+    entry.scoredCpu - (pod.demand.scored.cpu ?? 0),
+    entry.scoredMemory - (pod.demand.scored.memory ?? 0),
+    pods.reduce((lowest, other) => Math.min(lowest, other.spec.priority), Number.POSITIVE_INFINITY),
+  );
+}
 
 export const limitsOf = (entry: NodeEntry): Resources =>
   sumResources(entry.pods.map((pod) => pod.demand.limits));

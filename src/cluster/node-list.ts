@@ -1,5 +1,5 @@
 import { ForkableIndex } from './forkable';
-import { emptyEntry, type NodeEntry, withoutPod, withPod } from './node-entry';
+import { emptyEntry, type NodeEntry, withNode, withoutPod, withPod } from './node-entry';
 import { residenceOf } from './pod-state';
 import type { NodeRecord, PodRecord } from './records';
 
@@ -32,7 +32,7 @@ export class NodeList {
     const index = this.positionFor(node.name);
     const entry = this.entries[index];
     if (entry?.node.name === node.name) {
-      this.entries[index] = { ...entry, node };
+      this.entries[index] = withNode(entry, node);
       return;
     }
     const pods = this.strays.get(node.name);

@@ -1,5 +1,18 @@
 import type { NodeEntry } from './node-entry';
-import { perRecord } from './per-record';
 
-/** Remembers a function of a node's entry. Entries are immutable, so after a change only the touched node is redone. */
-export const perEntry = <Value>(compute: (entry: NodeEntry) => Value) => perRecord(compute);
+let slots = 0;
+
+/**
+ * Remembers a function of a node's entry. Entries are immutable, so after a change only the touched node is redone.
+ * The values lie on the entry, where a pass over all nodes finds them far sooner than in a WeakMap.
+ */
+export function perEntry<Value extends NonNullable<unknown>>(
+  compute: (entry: NodeEntry) => Value,
+): (entry: NodeEntry) => Value {
+  const slot = slots++;
+  return (entry) => {
+    const { known } = entry;
+    known[slot] ??= compute(entry);
+    return known[slot] as Value;
+  };
+}

@@ -1,6 +1,8 @@
+import { perRecord } from '../../../cluster/per-record';
 import { podRequests, SCORING_STAND_INS } from '../../../kube/pod-demand';
 import type { PodSpec } from '../../../kube/pod-spec';
-import { isCoreResource } from '../../../kube/resources';
+import { isCoreResource, type Resources } from '../../../kube/resources';
+import type { Behaviours } from '../../../kube/versions';
 import type { PluginArgs } from '../../config/profile';
 import type { NodeTable } from '../../node-table';
 import type { Scene, ScorePlugin, Scorer } from '../../plugin';
@@ -28,9 +30,14 @@ function resourceScore(
   return strategy === 'MostAllocated' ? utilization : scoreOnShape(shape, utilization);
 }
 
-function allocationScorer(spec: PodSpec, { nodes, args: { fit }, behaviours }: Scene): Scorer {
-  // Upstream leaves the incoming pod's pod-level requests out of this score, though not out of the filter.
-  const requests = podRequests({ ...spec, podLevel: undefined }, undefined, behaviours, SCORING_STAND_INS);
+// Upstream leaves the incoming pod's pod-level requests out of this score, though not out of the filter.
+const scoredRequests = perRecord((behaviours: Behaviours) =>
+  perRecord((spec: PodSpec) =>
+    podRequests({ ...spec, podLevel: undefined }, undefined, behaviours, SCORING_STAND_INS),
+  ),
+);
+
+function allocationScorer(requests: Resources, { nodes, args: { fit } }: Scene): Scorer {
   const resources = fit.resources
     .map(({ name, weight }) => ({ name, weight, request: requests[name] ?? 0 }))
     .filter(({ name, request }) => isScoredFor(name, request))
@@ -73,7 +80,11 @@ function allocationScorer(spec: PodSpec, { nodes, args: { fit }, behaviours }: S
   }));
 }
 
-export const nodeResourcesFitScore: ScorePlugin = ({ spec }, scene) => ({
-  inputs: [spec.containers, spec.overhead, scene.args.fit],
-  build: () => allocationScorer(spec, scene),
-});
+export const nodeResourcesFitScore: ScorePlugin = ({ spec }, scene) => {
+  const { fit } = scene.args;
+  const requests = scoredRequests(scene.behaviours)(spec);
+  return {
+    inputs: [fit, ...fit.resources.map(({ name }) => requests[name])],
+    build: () => allocationScorer(requests, scene),
+  };
+};

@@ -109,12 +109,16 @@ export const selectsAny =
   (pod: PodRecord): boolean =>
     pod.namespace === namespace && constraints.some(({ selector }) => matches(selector, pod.labels));
 
-/** Upstream counts no terminating pod and nothing for an empty selector, but forgets both rules in a trial. */
+/** Upstream counts no terminating pod, and nothing for an empty selector. */
+export const countsIfSelected = (pod: PodRecord, selector?: Selector): boolean =>
+  pod.deletedAt === undefined && selector?.length !== 0;
+
+/** In a trial, upstream counts every pod that is selected. */
 export const isCounted = (
   { pod, supposed }: ResidentChange,
   namespace: string,
   selector?: Selector,
 ): boolean =>
   pod.namespace === namespace &&
-  (supposed || (pod.deletedAt === undefined && selector?.length !== 0)) &&
+  (supposed || countsIfSelected(pod, selector)) &&
   matches(selector, pod.labels);

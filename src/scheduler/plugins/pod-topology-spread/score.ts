@@ -9,6 +9,7 @@ import { arrivalsOf } from '../residents';
 import { MAX_SCORE } from '../scorers';
 import {
   type Constraint,
+  countsIfSelected,
   eligibleNodes,
   isCounted,
   type Spreading,
@@ -25,12 +26,13 @@ class Term {
   domains = 0;
   private weight = 0;
   private readonly eligible: Uint8Array | undefined;
-  private readonly counts = new Map<number, number>();
+  /** By slot, from NO_DOMAIN up. */
+  private readonly counts: Int32Array;
   /** The domain of the nodes without the label, which is also that of an empty value. */
   private readonly unlabelled: number;
 
   constructor(
-    private readonly pod: PodRecord,
+    pod: PodRecord,
     readonly constraint: Constraint,
     spreading: Spreading,
     scene: Scene,
@@ -40,19 +42,15 @@ class Term {
     this.byNode = topologyKey === HOSTNAME_LABEL;
     this.eligible = this.byNode ? undefined : eligibleNodes(pod, constraint, spreading, scene);
     this.unlabelled = this.byNode ? NO_DOMAIN : this.topology.values.indexOf('');
+    this.counts = newIntegers(1 + (this.byNode ? scene.nodes.size : this.topology.values.length));
   }
 
-  /** Returns whether the pod counts. */
-  follow(change: ResidentChange): boolean {
-    if (!isCounted(change, this.pod.namespace, this.constraint.selector)) return false;
-    if (this.eligible && !this.eligible[change.node]) return false;
-    const slot = this.slotOf(change.node);
-    this.counts.set(slot, (this.counts.get(slot) ?? 0) + change.delta);
-    return true;
+  count(node: number, delta: number): void {
+    if (this.eligible?.[node] !== 0) this.counts[1 + this.slotOf(node)] = this.countAt(node) + delta;
   }
 
   countAt(node: number): number {
-    return this.counts.get(this.slotOf(node)) ?? 0;
+    return this.counts[1 + this.slotOf(node)] as number;
   }
 
   /** `samples` stand for the `scored` nodes. */
@@ -77,6 +75,7 @@ class Term {
 class SpreadScorer implements ClassScorer {
   readonly concerns: (pod: PodRecord) => boolean;
   private readonly terms: Term[];
+  private readonly namespace: string;
   private readonly places: Places;
   /** By node: its place, plus the number of places for each pod that a hostname constraint counts on it. */
   readonly classOf: Int32Array;
@@ -88,28 +87,30 @@ class SpreadScorer implements ClassScorer {
   constructor(pod: PodRecord, spreading: Spreading, scene: Scene) {
     this.terms = spreading.constraints.map((constraint) => new Term(pod, constraint, spreading, scene));
     this.concerns = selectsAny(spreading, pod.namespace);
+    this.namespace = pod.namespace;
     this.places = placesOf(spreading, scene);
     this.classOf = newIntegers(scene.nodes.size);
     this.classOf.set(this.places.placeOf);
     this.classes = this.places.count;
     this.byDefault = pod.spec.spreadConstraints.length === 0;
     for (const [selector, terms] of groupBy(this.terms, ({ constraint }) => constraint.selector)) {
-      for (const change of arrivalsOf(scene.cluster.selectPods(pod.namespace, selector), scene))
-        this.count(terms, change);
+      for (const { pod: other, node } of arrivalsOf(scene.cluster.selectPods(pod.namespace, selector), scene))
+        if (countsIfSelected(other, selector)) for (const term of terms) this.count(term, node, 1);
     }
   }
 
   follow(change: ResidentChange): void {
-    this.count(this.terms, change);
+    for (const term of this.terms)
+      if (isCounted(change, this.namespace, term.constraint.selector))
+        this.count(term, change.node, change.delta);
   }
 
-  private count(terms: readonly Term[], change: ResidentChange): void {
-    for (const term of terms) {
-      if (!term.follow(change) || !term.byNode) continue;
-      const moved = (this.classOf[change.node] as number) + change.delta * this.places.count;
-      this.classOf[change.node] = moved;
-      this.classes = Math.max(this.classes, moved + 1);
-    }
+  private count(term: Term, node: number, delta: number): void {
+    term.count(node, delta);
+    if (!term.byNode) return;
+    const moved = (this.classOf[node] as number) + delta * this.places.count;
+    this.classOf[node] = moved;
+    this.classes = Math.max(this.classes, moved + 1);
   }
 
   scoresOf(samples: readonly number[], feasible: Int32Array): number[] {
