@@ -22,7 +22,8 @@ await withBrowser(async ({ page, profiled }) => {
   const view = (name: string) => () => page.locator('nav[aria-label=Views] a', { hasText: name }).click();
   const field = (label: string) => page.locator('main').getByLabel(label, { exact: true }).first();
   const table = page.locator('main table[aria-rowcount]').first();
-  const follow = (href: string, round: number) => page.locator(`main a[href^="#${href}"]`).nth(round).click();
+  const follow = (href: string, round: number) =>
+    page.locator(`tbody a[href^="#${href}"]`).nth(round).click();
   const sort = (round: number) =>
     table
       .locator('th button')
@@ -58,7 +59,7 @@ await withBrowser(async ({ page, profiled }) => {
     ['', () => table.scrollIntoViewIfNeeded()],
     ['Sort the node table', sort],
     ['Scroll the node table', (round) => scroll(table, round)],
-    ['Open a node', (round) => follow('/nodes/', 10 + round)],
+    ['Open a node', (round) => follow('/nodes/', 5 + round)],
     ['Open a pod', (round) => follow('/pods/', round), '[data-testid=verdict]'],
     ['Open Pending', view('Pending'), '[data-testid=verdict]'],
     ['Open Autoscalers', view('Autoscalers')],
@@ -67,7 +68,7 @@ await withBrowser(async ({ page, profiled }) => {
     ['Open Rollouts', view('Rollouts')],
     ['Sort the rollouts', sort],
     ['Scroll the rollouts', (round) => scroll(table, round)],
-    ['Open a rollout', (round) => follow('/rollouts/', 10 + round)],
+    ['Open a rollout', (round) => follow('/rollouts/', 5 + round)],
     ['Open What-if', view('What-if')],
     ['Open the overview', view('Overview')],
     ['', () => page.keyboard.press('/')],

@@ -1,7 +1,7 @@
 import { kindId, type ObjectRef } from '../kube/object';
 import type { Cluster } from './cluster';
 import { group } from './groups';
-import type { EventRecord, Meta, PodRecord, Records } from './records';
+import type { EventRecord, Meta, Owner, PodRecord, Records } from './records';
 
 const DEEPEST_OWNER_CHAIN = 8;
 
@@ -37,6 +37,18 @@ export function workloadOf(cluster: Cluster, pod: PodRecord): ObjectRef {
     owner.kind === 'ReplicaSet' || owner.kind === 'Job' ? ownerOf(cluster, pod)?.owner : undefined;
   const { kind, name } = above && (owner.kind === 'ReplicaSet' || above.kind === 'CronJob') ? above : owner;
   return { kind, namespace, name };
+}
+
+/** `workloadOf` for many pods of one state of a cluster. Replicas get the same object. */
+export function workloadFinder(cluster: Cluster): (pod: PodRecord) => ObjectRef {
+  const known = new Map<Owner, ObjectRef>();
+  return (pod) => {
+    if (!pod.owner || pod.owner.kind === 'Node') return refOf(pod);
+    const last = known.get(pod.owner);
+    const workload = last?.namespace === pod.namespace ? last : workloadOf(cluster, pod);
+    known.set(pod.owner, workload);
+    return workload;
+  };
 }
 
 /** A workload's pods in any phase, through its ReplicaSets or Jobs too. */

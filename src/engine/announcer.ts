@@ -13,6 +13,7 @@ export class Announcer {
   private announcedAt = -Infinity;
   private workMs = 0;
   private hidden = false;
+  private isAwaited = false;
 
   constructor(announce: () => void) {
     this.announce = announce;
@@ -20,12 +21,12 @@ export class Announcer {
 
   request(): void {
     if (this.timer === undefined)
-      this.timer = setTimeout(() => this.fire(), Math.max(GATHER_MS, this.wait()));
+      this.timer = setTimeout(() => this.fire(), this.isAwaited ? 0 : Math.max(GATHER_MS, this.wait()));
   }
 
   /** For the change that someone is waiting for, which need not keep its distance from the last. */
   hurry(): void {
-    this.announcedAt = -Infinity;
+    this.isAwaited = !this.hidden;
     this.reschedule();
   }
 
@@ -56,12 +57,13 @@ export class Announcer {
 
   private fire(): void {
     this.timer = undefined;
-    if (this.wait() > GATHER_MS) {
+    if (!this.isAwaited && this.wait() > GATHER_MS) {
       this.request();
       return;
     }
     this.announcedAt = performance.now();
     this.workMs = 0;
+    this.isAwaited = false;
     this.announce();
   }
 }

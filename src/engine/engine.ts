@@ -51,7 +51,7 @@ export class Engine {
         changedKinds.add(kind);
         this.touch(id);
       },
-      onFirstNode: () => this.announcer.hurry(),
+      onAwaited: () => this.announcer.hurry(),
       onStatus: () => this.touch(id),
       onWork: (milliseconds) => this.announcer.recordWork(milliseconds),
     });

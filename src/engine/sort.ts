@@ -1,5 +1,4 @@
-/** Puts node-2 before node-10, far more cheaply than a collator would. */
-const naturalKey = (text: string) => text.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(12, '0'));
+import { naturalKey } from '../kube/table';
 
 /** A stable sort that reads each item's value once. Unknown values go last in either direction. */
 export function sortedBy<Item>(

@@ -49,7 +49,8 @@ export interface AnswerOptions extends RunOptions {
 interface Listener {
   /** With no kind, something changed that any answer may rest on. */
   onChange(kind?: string): void;
-  onFirstNode(): void;
+  /** The last change is one that a view is waiting for: the first node, or the outcome of a read. */
+  onAwaited(): void;
   onStatus(): void;
   onWork(milliseconds: number): void;
 }
@@ -78,7 +79,7 @@ export class Workspace {
     this.configure(settings);
     this.cluster.subscribe(({ kind, before, after }) => {
       listener.onChange(kind);
-      if (kind === 'Node' && after && !before && this.cluster.count(kind) === 1) listener.onFirstNode();
+      if (kind === 'Node' && after && !before && this.cluster.count(kind) === 1) listener.onAwaited();
     });
 
     let connected = () => {};
@@ -98,7 +99,10 @@ export class Workspace {
     this.ready = Promise.race([answering, this.source.loaded]);
     this.reads = new Reads(
       (request) => this.source.read(request),
-      () => this.invalidate(),
+      () => {
+        this.invalidate();
+        listener.onAwaited();
+      },
     );
   }
 

@@ -14,6 +14,10 @@ export function isEmpty(table: Table<unknown>): boolean {
 /** Bytewise order, as Go sorts strings. `localeCompare` would differ from Kubernetes. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 
+/** As text, it puts node-2 before node-10, far more cheaply than a collator would. */
+export const naturalKey = (text: string): string =>
+  text.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(12, '0'));
+
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
   for (const item of items) {

@@ -7,7 +7,6 @@ import { groupingChoices, groupingFor } from '../../insights/allocation/grouping
 import { type NodeFilter, nodeMatcher } from '../../insights/allocation/node-filter';
 import { nodeRow, nodeSortValue } from '../../insights/allocation/node-rows';
 import { isVirtual } from '../../insights/allocation/virtual-nodes';
-import { parseSelector } from '../../kube/selector';
 import type { QueryContext } from '../query';
 import { rowWindow, type WindowRequest } from '../row-window';
 
@@ -42,16 +41,6 @@ export const nodeQueries = {
     resources: resourcesOf(entries),
     statuses: statusCounts(entries),
   }),
-
-  /** The label selector if it is well formed, or else an empty one and what is wrong. */
-  checkedSelector(_context: QueryContext, { selector }: { selector: string }) {
-    try {
-      parseSelector(selector);
-      return { selector };
-    } catch (error) {
-      return { selector: '', error: (error as Error).message };
-    }
-  },
 
   nodeRows(context: QueryContext, { filter, virtual, resources, groupBy, window }: NodeRowsParams) {
     const { cluster } = context;

@@ -10,6 +10,7 @@ export type {
   BayPlan,
   BayPod,
   BayRow,
+  CellColumns,
 } from '../../insights/allocation/bay-plan/model';
 export type { Capacity, ResourceCapacity } from '../../insights/allocation/capacity';
 export type { NodeFilter } from '../../insights/allocation/node-filter';

@@ -2,6 +2,7 @@ import type { Cluster } from '../../cluster/cluster';
 import { isWhole } from '../../cluster/coverage';
 import { limitsOf, type NodeEntry, requestedOn } from '../../cluster/node-entry';
 import { perEntry } from '../../cluster/per-entry';
+import { DataPool } from '../../cluster/pool';
 import { compareResourceNames } from '../../kube/resources';
 
 /** One resource of a node, or of several nodes together. */
@@ -29,28 +30,30 @@ export function podsKnown(cluster: Cluster): PodsKnown {
 
 const limitsOn = perEntry(limitsOf);
 
-const knownSums = perEntry(() => new Map<string, Allocation>());
+function addUp(entry: NodeEntry, resource: string): Allocation {
+  const allocatable = entry.node.allocatable[resource] ?? 0;
+  const requested = requestedOn(entry, resource);
+  const limits = resource === 'pods' ? undefined : (limitsOn(entry)[resource] ?? 0);
+  return {
+    resource,
+    allocatable,
+    requested,
+    limits,
+    usage: undefined,
+    free: Math.max(0, allocatable - requested),
+  };
+}
+
+const COMMON_SUMS = new Map(
+  ['cpu', 'memory', 'pods', 'ephemeral-storage'].map((resource) => [
+    resource,
+    perEntry((entry) => addUp(entry, resource)),
+  ]),
+);
 
 /** An allocation without its usage, which changes apart from the node's entry. */
-export function sumsOn(entry: NodeEntry, resource: string): Allocation {
-  const known = knownSums(entry);
-  let sums = known.get(resource);
-  if (!sums) {
-    const allocatable = entry.node.allocatable[resource] ?? 0;
-    const requested = requestedOn(entry, resource);
-    const limits = resource === 'pods' ? undefined : (limitsOn(entry)[resource] ?? 0);
-    sums = {
-      resource,
-      allocatable,
-      requested,
-      limits,
-      usage: undefined,
-      free: Math.max(0, allocatable - requested),
-    };
-    known.set(resource, sums);
-  }
-  return sums;
-}
+export const sumsOn = (entry: NodeEntry, resource: string): Allocation =>
+  COMMON_SUMS.get(resource)?.(entry) ?? addUp(entry, resource);
 
 const usageOn = (cluster: Cluster, { node }: NodeEntry, resource: string) =>
   cluster.get('NodeMetrics', '', node.name)?.usage[resource];
@@ -88,13 +91,17 @@ export const requestedShare = (entry: NodeEntry, resource: string): number => {
   return requested === 0 ? 0 : requested / allocatable;
 };
 
+const lists = new DataPool();
+
+/** Nodes of a kind share one list. */
 const resourcesOn = perEntry(({ node: { allocatable }, requested }) =>
-  [allocatable, requested].flatMap((amounts) => Object.keys(amounts).filter((name) => amounts[name])),
+  lists.share(
+    [allocatable, requested].flatMap((amounts) => Object.keys(amounts).filter((name) => amounts[name])),
+  ),
 );
 
 /** CPU, memory, pod slots, and whatever else one of the nodes offers or is asked for. */
 export function resourcesOf(entries: readonly NodeEntry[]): string[] {
-  const names = new Set(['cpu', 'memory', 'pods']);
-  for (const entry of entries) for (const name of resourcesOn(entry)) names.add(name);
+  const names = new Set(['cpu', 'memory', 'pods', ...[...new Set(entries.map(resourcesOn))].flat()]);
   return [...names].sort(compareResourceNames);
 }

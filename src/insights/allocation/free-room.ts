@@ -21,9 +21,8 @@ export const accessTo = perEntry(({ node }): Access => {
 
 const isPlaceholder = (pod: PodRecord): boolean => pod.spec.priority < 0;
 
-export const placeholdersOn = perEntry(({ pods, lowestPriority }) =>
-  lowestPriority < 0 ? pods.filter(isPlaceholder) : [],
-);
+export const placeholdersOn = ({ pods, lowestPriority }: NodeEntry): PodRecord[] =>
+  lowestPriority < 0 ? pods.filter(isPlaceholder) : [];
 
 export const requestedBy = (pods: readonly PodRecord[], resource: string): number =>
   resource === 'pods'

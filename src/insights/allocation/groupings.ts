@@ -1,4 +1,6 @@
 import type { NodeEntry } from '../../cluster/node-entry';
+import { perEntry } from '../../cluster/per-entry';
+import { DataPool } from '../../cluster/pool';
 import type { NodeRecord } from '../../cluster/records';
 import { type Labels, ZONE_LABEL } from '../../kube/selector';
 import { compareText } from '../../kube/table';
@@ -90,15 +92,26 @@ export interface GroupingChoices {
   labels: string[];
 }
 
+const labelShapes = new DataPool();
+
+/** A node's label keys, and the built-in groupings that have a value for it. Nodes of a kind share one. */
+const labelShapeOf = perEntry(({ node: { labels } }) =>
+  labelShapes.share({
+    keys: Object.keys(labels),
+    builtIn: BUILT_IN_GROUPINGS.filter(({ of }) => of(labels)).map(({ id }) => id),
+  }),
+);
+
 /** The groupings that say something about these nodes. */
 export function groupingChoices(entries: readonly NodeEntry[]): GroupingChoices {
   const keys = new Set<string>();
-  for (const { node } of entries) for (const key in node.labels) keys.add(key);
+  const shapes = new Set(entries.map(labelShapeOf));
+  for (const shape of shapes) for (const key of shape.keys) keys.add(key);
   return {
     fallback: groupingFor(undefined, entries).id,
-    builtIn: BUILT_IN_GROUPINGS.filter(({ of }) => entries.some(({ node }) => of(node.labels))).map(
-      ({ id, title }) => ({ id, title }),
-    ),
+    builtIn: BUILT_IN_GROUPINGS.filter(({ id }) =>
+      [...shapes].some(({ builtIn }) => builtIn.includes(id)),
+    ).map(({ id, title }) => ({ id, title })),
     labels: [...keys].sort(compareText),
   };
 }

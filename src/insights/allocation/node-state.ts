@@ -39,6 +39,9 @@ export const isClosed = (node: NodeRecord): boolean => node.unschedulable || isB
 /** The taints that keep off a pod with no tolerations. */
 export const barringTaints = (node: NodeRecord): Taint[] => node.taints.filter((taint) => blocks(taint, []));
 
+/** Shared, so that a pass over thousands of healthy nodes reads one array. */
+const NO_FLAGS: NodeFlag[] = [];
+
 /** Whatever sets the node apart from a healthy one that takes pods, the worst first. */
 export const flagsOf = perEntry((entry): NodeFlag[] => {
   const { node } = entry;
@@ -57,7 +60,7 @@ export const flagsOf = perEntry((entry): NodeFlag[] => {
     )
   )
     flags.push({ label: 'Tainted', tone: 'neutral' });
-  return flags;
+  return flags.length > 0 ? flags : NO_FLAGS;
 });
 
 export const statusText = (flags: readonly NodeFlag[]): string =>

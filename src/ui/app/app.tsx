@@ -10,6 +10,7 @@ import { EmptyState, LoadingState } from '../components/states';
 import { Banners } from './banners';
 import { DropZone } from './drop-zone';
 import { Header } from './header/header';
+import { NavigationScope } from './navigation-scope';
 import { RouteView, useViewPrefetch } from './route-view';
 import { ROUTES } from './routes';
 import styles from './shell.module.css';
@@ -24,7 +25,9 @@ export function App() {
     <QueryClientProvider client={queryClient}>
       {/* A transition would make a field that is bound to the URL lag behind its typing. */}
       <HashRouter useTransitions={false}>
-        <Shell />
+        <NavigationScope>
+          <Shell />
+        </NavigationScope>
       </HashRouter>
     </QueryClientProvider>
   );

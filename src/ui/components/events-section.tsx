@@ -41,9 +41,11 @@ const COLUMNS: Column<EventRow>[] = [
   { id: 'count', header: 'Times', width: 5, numeric: true, value: ({ count }) => count },
 ];
 
+export const useEvents = (object: ObjectRef) => useEngineQuery('events', { object }, { kinds: ['Event'] });
+
 /** An object's events, the Normal ones too, which are fetched while this is on screen. */
 export function EventsSection({ object }: { object: ObjectRef }) {
-  const query = useEngineQuery('events', { object }, { kinds: ['Event'] });
+  const query = useEvents(object);
   return (
     <Section title="Events" flush>
       <QueryView query={query}>

@@ -86,19 +86,18 @@ export function useEngineQuery<Name extends QueryName>(
   useEffect(() => {
     if (!active || pinned) return;
     let timer: ReturnType<typeof setTimeout> | undefined;
+    function refresh() {
+      timer = undefined;
+      void refetch({ cancelRefetch: false });
+    }
     function refreshIfDue() {
       const { data: last, fetchStatus } =
         client.getQueryCache().get<unknown, Error, Outcome<unknown>>(hash)?.state ?? {};
       if (timer || !last || fetchStatus !== 'idle' || !hasChanged(id, kinds, last.tick)) return;
       // A long run rests as long as it ran, so that a busy cluster cannot keep the worker at it.
       const elapsed = last.elapsedMs ?? 0;
-      timer = setTimeout(
-        () => {
-          timer = undefined;
-          void refetch({ cancelRefetch: false });
-        },
-        elapsed < LONG_RUN_MS ? 0 : Math.min(elapsed, MAX_REST_MS),
-      );
+      if (elapsed < LONG_RUN_MS) refresh();
+      else timer = setTimeout(refresh, Math.min(elapsed, MAX_REST_MS));
     }
     refreshIfDue();
     const subscriptions = [

@@ -1,11 +1,15 @@
-import { useCallback } from 'react';
-import { useNavigate, useSearchParams } from 'react-router';
+import { createContext, useCallback, useContext } from 'react';
+import type { NavigateOptions } from 'react-router';
+
+export interface Navigation {
+  namespace: string | undefined;
+  go(to: string, options?: NavigateOptions): void;
+}
+
+export const NavigationContext = createContext<Navigation>({ namespace: undefined, go() {} });
 
 /** The `?namespace=` filter; undefined for all namespaces. */
-export function useNamespace(): string | undefined {
-  const [params] = useSearchParams();
-  return params.get('namespace') || undefined;
-}
+export const useNamespace = (): string | undefined => useContext(NavigationContext).namespace;
 
 /** Adds the namespace filter to a route, unless the route sets its own. */
 export function withNamespace(to: string, namespace: string | undefined): string {
@@ -15,7 +19,6 @@ export function withNamespace(to: string, namespace: string | undefined): string
 
 /** Goes to a route and keeps the namespace filter. */
 export function useAppNavigate(): (to: string) => void {
-  const navigate = useNavigate();
-  const namespace = useNamespace();
-  return useCallback((to) => void navigate(withNamespace(to, namespace)), [navigate, namespace]);
+  const { namespace, go } = useContext(NavigationContext);
+  return useCallback((to) => go(withNamespace(to, namespace)), [go, namespace]);
 }

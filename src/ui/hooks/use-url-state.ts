@@ -1,5 +1,6 @@
-import { useCallback } from 'react';
-import { useNavigate, useSearchParams } from 'react-router';
+import { useCallback, useContext } from 'react';
+import { useSearchParams } from 'react-router';
+import { NavigationContext } from './use-namespace';
 
 interface UrlUpdateOptions {
   /** Adds a history entry, so that Back undoes the change. Typing and sorting should not. */
@@ -8,7 +9,7 @@ interface UrlUpdateOptions {
 
 /** Sets several URL parameters at once; an empty value removes its parameter. */
 export function useUrlUpdate() {
-  const navigate = useNavigate();
+  const { go } = useContext(NavigationContext);
   return useCallback(
     (changes: Record<string, string | undefined>, { push = false }: UrlUpdateOptions = {}) => {
       // The address bar is ahead of the last render when one event makes two updates.
@@ -17,9 +18,9 @@ export function useUrlUpdate() {
         if (value) searchParams.set(name, value);
         else searchParams.delete(name);
       }
-      navigate({ pathname, search: searchParams.toString() }, { replace: !push });
+      go(searchParams.size > 0 ? `${pathname}?${searchParams}` : pathname, { replace: !push });
     },
-    [navigate],
+    [go],
   );
 }
 

@@ -1,3 +1,4 @@
+import { replaceEqualDeep } from '@tanstack/react-query';
 import { create } from 'zustand';
 import { EngineClient } from '../../engine/client';
 import type {
@@ -61,7 +62,8 @@ function markChanged(id: string, kinds: string[] | 'all', summary: SourceSummary
     const tick = nextTick();
     for (const kind of ['any', kinds].flat()) changedAt.set(kind, tick);
   }
-  update(id, { summary, changedAt });
+  // Whole views depend on parts of the summary that seldom change.
+  update(id, { summary: replaceEqualDeep(getState().open[id]?.summary, summary), changedAt });
 }
 
 function onAnnouncement(announcement: Announcement): void {

@@ -25,7 +25,7 @@ describe('the layout', () => {
 
   test('becomes cells when there are many nodes', () => {
     const { groups } = bayPlan(cluster, { ...VIEW, mostBars: 2 });
-    expect(groups[0].cells.map(({ shares }) => shares[0])).toEqual([0, 0.75]);
+    expect(groups[0].cells.shares[0]).toEqual([0, 0.75]);
   });
 
   test('follows a change', () => {

@@ -1,7 +1,9 @@
 import type { Cluster } from '../../../cluster/cluster';
 import { emptyEntry } from '../../../cluster/node-entry';
+import { perRecord } from '../../../cluster/per-record';
 import { isTerminating } from '../../../cluster/pod-state';
-import { workloadOf } from '../../../cluster/relations';
+import { workloadFinder, workloadOf } from '../../../cluster/relations';
+import type { Demand } from '../../../kube/pod-demand';
 import { compareText } from '../../../kube/table';
 import { allocationOf, podsKnown, sumsOn, totalOf } from '../allocation';
 import { accessTo } from '../free-room';
@@ -9,7 +11,7 @@ import { flagsOf } from '../node-state';
 import { machinesOf } from '../virtual-nodes';
 import { type Berth, berthsOf, type Comparison, originsOf, type Stowed, stowedOn } from './comparison';
 import { type Bay, baysOf } from './layout';
-import type { BayCell, BayGroup, BayLine, BayNode, BayPlan, BayPod, BayView } from './model';
+import type { BayGroup, BayLine, BayNode, BayPlan, BayPod, BayView, CellColumns } from './model';
 
 const DEFAULT_RESOURCES = ['cpu', 'memory'];
 const DEFAULT_MOST_BARS = 200;
@@ -38,12 +40,20 @@ function groupOf({ cluster, resources }: Drawing, { title, virtual, berths }: Ba
   return { type: 'group', title, count: entries.length, totals };
 }
 
-function cellOf({ resources }: Drawing, berth: Berth): BayCell {
-  const shareOf = (resource: string) => {
-    const { allocatable, requested } = sumsOn(berth.entry, resource);
-    return berth.absent || allocatable + requested === 0 ? undefined : requested / allocatable;
+function cellsOf({ resources }: Drawing, berths: readonly Berth[]): CellColumns {
+  const shareOf = ({ entry, absent }: Berth, resource: string) => {
+    const { allocatable, requested } = sumsOn(entry, resource);
+    return absent || allocatable + requested === 0 ? undefined : requested / allocatable;
   };
-  return Object.assign(nodeOf(berth), { shares: resources.map(shareOf) });
+  const marked: CellColumns['marked'] = {};
+  berths.forEach((berth, at) => {
+    if (berth.change || flagsOf(berth.entry).length > 0) marked[at] = nodeOf(berth);
+  });
+  return {
+    names: berths.map(({ entry }) => entry.node.name),
+    shares: resources.map((resource) => berths.map((berth) => shareOf(berth, resource))),
+    marked,
+  };
 }
 
 function fewerBays(bays: Bay[]): Bay[] {
@@ -64,6 +74,7 @@ const compareStowage = (a: BayPod, b: BayPod) =>
   compareText(a.name, b.name);
 
 function podDrawer({ cluster, comparison, resources, view }: Drawing): (stowed: Stowed) => BayPod {
+  const byWorkload = view.colourBy === 'workload';
   const origins = originsOf(comparison);
   const states = comparison ? [comparison.before, comparison.after] : [cluster];
   const namespaces = new Set(states.flatMap((state) => state.podNamespaces().sort()));
@@ -72,19 +83,25 @@ function podDrawer({ cluster, comparison, resources, view }: Drawing): (stowed: 
   const lone = view.only?.length === 1 ? cluster.podsOn(view.only[0] ?? '') : [];
   const workloads = [...new Set(lone.map((pod) => workloadOf(cluster, pod).name))].sort(compareText);
   const workloadRanks = new Map(workloads.map((name, rank) => [name, rank]));
+  // What replicas share is worked out, and sent to the page, once.
+  const amountsOf = perRecord(({ requests, limits }: Demand) => ({
+    requests: resources.map((resource) => (resource === 'pods' ? 1 : (requests[resource] ?? 0))),
+    limits: resources.map((resource) => limits[resource] ?? 0),
+  }));
+  const workloadIn = perRecord(workloadFinder);
   return ({ pod, change, gone }) => {
-    const workload = workloadOf(gone && comparison ? comparison.before : cluster, pod);
+    const workload = workloadIn(gone && comparison ? comparison.before : cluster)(pod);
+    const { requests, limits } = amountsOf(pod.demand);
     const from = change === 'simulated' ? origins.get(pod.key) : undefined;
     const isMoved = from !== undefined && from !== pod.nodeName;
     return {
       namespace: pod.namespace,
       name: pod.name,
       workload,
-      ...(view.colourBy === 'workload'
-        ? { colour: workload.name, rank: workloadRanks.get(workload.name) }
-        : { colour: pod.namespace, rank: ranks.get(pod.namespace) }),
-      requests: resources.map((resource) => (resource === 'pods' ? 1 : (pod.demand.requests[resource] ?? 0))),
-      limits: resources.map((resource) => pod.demand.limits[resource] ?? 0),
+      colour: byWorkload ? workload.name : pod.namespace,
+      rank: byWorkload ? workloadRanks.get(workload.name) : ranks.get(pod.namespace),
+      requests,
+      limits,
       change: isMoved ? 'moved' : change,
       from: isMoved ? from : undefined,
       gone,
@@ -93,28 +110,35 @@ function podDrawer({ cluster, comparison, resources, view }: Drawing): (stowed: 
   };
 }
 
+/** The lines in view: each bay's heading, which has no berth, and then its nodes. */
+function windowOf(bays: readonly Bay[], { offset, limit }: BayView): { bay: Bay; berth?: Berth }[] {
+  let start = -offset;
+  return bays.flatMap((bay) => {
+    const [from, to] = [Math.max(0, -start), Math.max(0, limit - start)];
+    start += 1 + bay.berths.length;
+    return [undefined, ...bay.berths].slice(from, to).map((berth) => ({ bay, berth }));
+  });
+}
+
 function linesOf(drawing: Drawing, bays: readonly Bay[]): BayLine[] {
   const { cluster, comparison, resources, view } = drawing;
   const drawPod = podDrawer(drawing);
-  return bays
-    .flatMap((bay) => [{ bay, berth: undefined }, ...bay.berths.map((berth) => ({ bay, berth }))])
-    .slice(view.offset, view.offset + view.limit)
-    .map(({ bay, berth }) => {
-      if (!berth) return groupOf(drawing, bay);
-      const entry = berth.absent ? emptyEntry(berth.entry.node) : berth.entry;
-      // Usage was measured before the change, and says nothing about the pods that are there after it.
-      const isMeasured = !berth.absent && (!berth.change || cluster === comparison?.before);
-      return {
-        type: 'node',
-        ...nodeOf(berth),
-        virtual: bay.virtual,
-        closed: !berth.absent && accessTo(entry) === 'closed',
-        allocations: resources
-          .map((resource) => allocationOf(cluster, entry, resource))
-          .map((allocation) => (isMeasured ? allocation : { ...allocation, usage: undefined })),
-        pods: stowedOn(cluster, berth, comparison).map(drawPod).sort(compareStowage),
-      };
-    });
+  return windowOf(bays, view).map(({ bay, berth }) => {
+    if (!berth) return groupOf(drawing, bay);
+    const entry = berth.absent ? emptyEntry(berth.entry.node) : berth.entry;
+    // Usage was measured before the change, and says nothing about the pods that are there after it.
+    const isMeasured = !berth.absent && (!berth.change || cluster === comparison?.before);
+    return {
+      type: 'node',
+      ...nodeOf(berth),
+      virtual: bay.virtual,
+      closed: !berth.absent && accessTo(entry) === 'closed',
+      allocations: resources
+        .map((resource) => allocationOf(cluster, entry, resource))
+        .map((allocation) => (isMeasured ? allocation : { ...allocation, usage: undefined })),
+      pods: stowedOn(cluster, berth, comparison).map(drawPod).sort(compareStowage),
+    };
+  });
 }
 
 function scaleOf(berths: readonly Berth[], resource: string): number {
@@ -133,8 +157,19 @@ const lastLayouts = new WeakMap<Cluster, { key: string; bays: Bay[] }>();
 
 /** Scrolling asks for one window after another of the same layout. */
 function layoutOf({ cluster, comparison, resources, view }: Drawing): Bay[] {
+  const lone =
+    !comparison && view.only?.length === 1 && view.groupBy !== undefined && cluster.entry(view.only[0] ?? '');
+  if (lone) return baysOf([{ entry: lone, absent: false }], view, resources);
   if (comparison || view.only) return baysOf(berthsOf(cluster, comparison), view, resources);
-  const key = JSON.stringify([cluster.revision, { ...view, offset: 0 }]);
+  const key = JSON.stringify([
+    cluster.revision,
+    view.filter,
+    view.groupBy,
+    view.order,
+    view.first,
+    view.changedOnly,
+    resources,
+  ]);
   const last = lastLayouts.get(cluster);
   const bays = last?.key === key ? last.bays : baysOf(berthsOf(cluster, undefined), view, resources);
   lastLayouts.set(cluster, { key, bays });
@@ -149,12 +184,12 @@ export function bayPlan(cluster: Cluster, view: BayView, comparison?: Comparison
   const resources = view.resources ?? DEFAULT_RESOURCES;
   const drawing = { cluster, comparison, resources, view };
   const bays = layoutOf(drawing);
-  const shown = bays.flatMap(({ berths }) => berths);
+  const shown = ([] as Berth[]).concat(...bays.map(({ berths }) => berths));
   const picture = { resources, known: podsKnown(cluster), nodeCount: shown.length };
   if (shown.length > (view.mostBars ?? DEFAULT_MOST_BARS)) {
     const groups = fewerBays(bays).map((bay) => ({
       ...groupOf(drawing, bay),
-      cells: bay.berths.map((berth) => cellOf(drawing, berth)),
+      cells: cellsOf(drawing, bay.berths),
     }));
     return { type: 'cells', ...picture, groups };
   }

@@ -1,5 +1,6 @@
 import type { NodeEntry } from '../../../cluster/node-entry';
-import { groupBy } from '../../../kube/table';
+import { perEntry } from '../../../cluster/per-entry';
+import { compareText, groupBy, naturalKey } from '../../../kube/table';
 import { requestedShare } from '../allocation';
 import { groupingFor } from '../groupings';
 import { nodeMatcher } from '../node-filter';
@@ -13,10 +14,14 @@ export interface Bay {
   berths: Berth[];
 }
 
-const naturally = new Intl.Collator('en', { numeric: true }).compare;
+const naturally = (a: string, b: string) => compareText(naturalKey(a), naturalKey(b));
+const nameKeyOf = perEntry(({ node }) => naturalKey(node.name));
 
 const fullness = (entry: NodeEntry, resources: readonly string[]) =>
-  Math.min(Number.MAX_VALUE, Math.max(...resources.map((resource) => requestedShare(entry, resource))));
+  Math.min(
+    Number.MAX_VALUE,
+    resources.reduce((most, resource) => Math.max(most, requestedShare(entry, resource)), 0),
+  );
 
 /** The lowest comes first. */
 const RANKS: Record<BayOrder, (entry: NodeEntry, resources: readonly string[]) => number> = {
@@ -32,11 +37,11 @@ function ordered(berths: readonly Berth[], options: BayOptions, resources: reado
   return berths
     .map((berth) => ({
       berth,
-      name: berth.entry.node.name,
-      place: leaders.get(berth.entry.node.name) ?? leaders.size,
+      key: nameKeyOf(berth.entry),
+      place: leaders.size && (leaders.get(berth.entry.node.name) ?? leaders.size),
       rank: rankOf(berth.entry, resources),
     }))
-    .sort((a, b) => a.place - b.place || a.rank - b.rank || naturally(a.name, b.name))
+    .sort((a, b) => a.place - b.place || a.rank - b.rank || compareText(a.key, b.key))
     .map(({ berth }) => berth);
 }
 

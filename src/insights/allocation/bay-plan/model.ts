@@ -73,6 +73,15 @@ export interface BayCell extends BayNode {
   shares: (number | undefined)[];
 }
 
+/** Cells by column, since thousands of objects are slow to send to the page and to compare there. */
+export interface CellColumns {
+  names: string[];
+  /** For each resource, and then each cell. */
+  shares: BayCell['shares'][];
+  /** By their position, the few nodes that have a flag or a change. */
+  marked: Record<number, BayNode>;
+}
+
 export interface BayGroup {
   type: 'group';
   title: string;
@@ -102,7 +111,7 @@ export interface BayBars extends Picture {
 
 export interface BayCells extends Picture {
   type: 'cells';
-  groups: (BayGroup & { cells: BayCell[] })[];
+  groups: (BayGroup & { cells: CellColumns })[];
 }
 
 export type BayPlan = BayBars | BayCells;

@@ -1,4 +1,6 @@
+import { memo } from 'react';
 import { Link, useLocation } from 'react-router';
+import type { SourceSummary } from '../../../engine/types/core';
 import { AppLink } from '../../components/app-link';
 import { ErrorBoundary } from '../../components/error-boundary';
 import { ProgressBar } from '../../components/states';
@@ -13,6 +15,33 @@ import { NamespaceFilter } from './namespace-filter';
 import { SchedulerMenu } from './scheduler-menu';
 import { Search } from './search';
 import { SourceMenu } from './source-menu';
+
+const Tools = memo(function Tools({ isOpen }: { isOpen: boolean }) {
+  return (
+    <div className={styles.tools}>
+      {isOpen && <Search />}
+      <DisplayMenu />
+    </div>
+  );
+});
+
+const StatusStrip = memo(function StatusStrip({ summary }: { summary: SourceSummary }) {
+  return (
+    <div className={styles.strip}>
+      <ErrorBoundary name="The status bar">
+        <div className={styles.bar} data-testid="source-status">
+          <SourceMenu summary={summary} />
+          <Freshness summary={summary} />
+          <SchedulerMenu summary={summary} />
+          <MissingData summary={summary} />
+          <div className={styles.tools}>
+            <NamespaceFilter gaps={summary.gaps} />
+          </div>
+        </div>
+      </ErrorBoundary>
+    </div>
+  );
+});
 
 export function Header({ onSkip }: { onSkip(): void }) {
   const location = useLocation();
@@ -39,26 +68,9 @@ export function Header({ onSkip }: { onSkip(): void }) {
             </AppLink>
           ))}
         </nav>
-        <div className={styles.tools}>
-          {summary && <Search />}
-          <DisplayMenu />
-        </div>
+        <Tools isOpen={!!summary} />
       </div>
-      {summary && (
-        <div className={styles.strip}>
-          <ErrorBoundary name="The status bar">
-            <div className={styles.bar} data-testid="source-status">
-              <SourceMenu summary={summary} />
-              <Freshness summary={summary} />
-              <SchedulerMenu summary={summary} />
-              <MissingData summary={summary} />
-              <div className={styles.tools}>
-                <NamespaceFilter gaps={summary.gaps} />
-              </div>
-            </div>
-          </ErrorBoundary>
-        </div>
-      )}
+      {summary && <StatusStrip summary={summary} />}
       {loading && (
         <div className={styles.progress}>
           <ProgressBar label="Loading the cluster" fraction={loading.progress.fraction} />

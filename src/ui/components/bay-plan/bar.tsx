@@ -3,12 +3,14 @@ import type { Allocation, BayPod, BayRow, PodsKnown } from '../../../engine/type
 import { useNamespace, withNamespace } from '../../hooks/use-namespace';
 import { type Appearance, fillOf, pathTo, podKey, workloadKey } from './appearance';
 import styles from './bar.module.css';
+import { inRuns, stripesOf } from './runs';
 import { asKnown, shareText } from './words';
 
 /** The longest hull leaves some of the track free, for limits that reach beyond it. */
 const TRACK_PER_HULL = 1.1;
 /** Narrower boxes, as a share of the track, have no room for a name. */
 const LABELLED_SHARE = 0.05;
+const LABELLED_SHARE_IN_CROWD = 0.09;
 const NEARLY_FULL = 0.9;
 
 interface BarProps {
@@ -24,11 +26,13 @@ interface BarProps {
   hasCursor: boolean;
   /** The workload of the pod under the cursor. */
   kin: string | undefined;
+  /** Neighbours that have nothing to say are drawn as one element, since a box each would be slow. */
+  isCrowded: boolean;
 }
 
 /** One resource of one node: a hull as long as its allocatable, holding its pods. */
 export function Bar(props: BarProps) {
-  const { row, allocation, column, scale, known, appearance, cursorPod, hasCursor, kin } = props;
+  const { row, allocation, column, scale, known, appearance, cursorPod, hasCursor, kin, isCrowded } = props;
   const { allocatable, requested, limits, usage } = allocation;
   const filter = useNamespace();
   const ownScale = appearance.sameLength || row.virtual;
@@ -36,26 +40,54 @@ export function Bar(props: BarProps) {
   const length = (amount: number) => `${Math.min(100, (100 * amount) / span)}%`;
   const isOver = requested > allocatable;
 
+  const amountOf = (pod: BayPod) => pod.requests[column] ?? 0;
+  const isFaded = (pod: BayPod) => !!appearance.namespace && pod.namespace !== appearance.namespace;
+  const isLabelled = (pod: BayPod) =>
+    amountOf(pod) / span >= (isCrowded ? LABELLED_SHARE_IN_CROWD : LABELLED_SHARE) && !isFaded(pod);
+
+  function ringOf(pod: BayPod) {
+    if (pod === cursorPod || appearance.highlight?.includes(podKey(pod))) return 'self';
+    return kin && kin === workloadKey(pod) ? 'kin' : undefined;
+  }
+
+  const isPlain = (pod: BayPod) => !pod.change && !pod.terminating && !isLabelled(pod) && !ringOf(pod);
+
+  function run(pods: readonly BayPod[], index: number) {
+    const parts = pods.map((pod) => ({
+      amount: amountOf(pod),
+      fill: isFaded(pod) ? 'var(--fill)' : fillOf(pod),
+    }));
+    const { total, gradient } = stripesOf(parts);
+    return (
+      total > 0 && (
+        <span
+          key={index}
+          className={styles.run}
+          style={{ width: length(total), backgroundImage: gradient }}
+        />
+      )
+    );
+  }
+
   function box(pod: BayPod, index: number) {
-    const amount = pod.requests[column] ?? 0;
     const isCursor = hasCursor && pod === cursorPod;
-    const isRinged = pod === cursorPod || appearance.highlight?.includes(podKey(pod));
-    if (amount === 0 && !isCursor) return null;
+    if (amountOf(pod) === 0 && !isCursor) return null;
     const path = pathTo(appearance, row, pod);
-    const isFaded = !!appearance.namespace && pod.namespace !== appearance.namespace;
     return (
       <a
         key={`${podKey(pod)} ${pod.gone}`}
         href={path && `#${withNamespace(path, filter)}`}
         tabIndex={-1}
         className={styles.pod}
-        style={{ width: length(amount), '--fill': isFaded ? undefined : fillOf(pod) } as CSSProperties}
+        style={
+          { width: length(amountOf(pod)), '--fill': isFaded(pod) ? undefined : fillOf(pod) } as CSSProperties
+        }
         data-pod={index}
         data-change={pod.change ?? (pod.terminating ? 'terminating' : undefined)}
-        data-ring={isRinged ? 'self' : kin === workloadKey(pod) ? 'kin' : undefined}
+        data-ring={ringOf(pod)}
         data-cursor={isCursor || undefined}
       >
-        {amount / span >= LABELLED_SHARE && !isFaded && (
+        {isLabelled(pod) && (
           <span className={styles.label}>
             <span>{pod.workload.name}</span>
           </span>
@@ -82,7 +114,9 @@ export function Bar(props: BarProps) {
             }
           />
         )}
-        <div className={styles.cargo}>{row.pods.map(box)}</div>
+        <div className={styles.cargo}>
+          {isCrowded ? inRuns(row.pods, isPlain, run, box) : row.pods.map(box)}
+        </div>
         {isOver && (
           <div
             className={styles.over}

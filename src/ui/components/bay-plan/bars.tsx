@@ -1,8 +1,8 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { type PointerEvent, useEffect, useLayoutEffect, useRef } from 'react';
+import { type PointerEvent, useRef } from 'react';
 import type { BayBars } from '../../../engine/types/nodes';
 import { useIsNarrower } from '../../hooks/use-is-narrower';
 import { useRem } from '../../hooks/use-rem';
+import { useVisibleRows, windowLength } from '../../hooks/use-visible-rows';
 import { type Appearance, pathTo, workloadKey } from './appearance';
 import styles from './bay-plan.module.css';
 import { DetailsTip } from './details-tip';
@@ -10,13 +10,16 @@ import { GroupHeading, NodeLine } from './lines';
 import { useCursor } from './use-cursor';
 import { podDetails, rowDetails } from './words';
 
-/** Windows start on multiples of this, so that a small scroll asks for nothing new. */
-export const PAGE = 20;
 const LINE_REM = 2.375;
 /** In a plan narrower than this, each name goes above its bars, which would otherwise have no room. */
 const STACK_BELOW_REM = 26;
 const STACKED_LINE_REM = 3.375;
 const NO_POD = -1;
+/** With more pods than this in its window, a plan draws the narrow ones together. */
+const MOST_BOXES = 300;
+
+/** How many lines to ask for, for a plan of this height in rem. */
+export const linesFor = (height: number): number => windowLength(height / LINE_REM);
 
 interface Place {
   line: number;
@@ -39,17 +42,8 @@ export function Bars({ plan, label, appearance, viewKey, onWant }: BarsProps) {
   const rem = useRem();
   const isStacked = useIsNarrower(scroller, STACK_BELOW_REM * rem);
   const height = Math.round(rem * (isStacked ? STACKED_LINE_REM : LINE_REM));
-  const virtualizer = useVirtualizer({
-    count: plan.total,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => height,
-    overscan: 4,
-  });
-  useLayoutEffect(() => virtualizer.measure(), [height]);
-  useLayoutEffect(() => void scroller.current?.scrollTo({ top: 0 }), [viewKey]);
-  const items = virtualizer.getVirtualItems();
-  const needed = Math.max(0, Math.round((items[0]?.index ?? 0) / PAGE) - 1) * PAGE;
-  useEffect(() => onWant(needed));
+  const { virtualizer, items } = useVisibleRows(scroller, { count: plan.total, height, viewKey, onWant });
+  const isCrowded = plan.lines.flatMap((line) => (line.type === 'node' ? line.pods : [])).length > MOST_BOXES;
 
   const { place, byKey, point, surface } = useCursor<Place>();
   const lineAt = (index: number) => plan.lines[index - plan.offset];
@@ -97,6 +91,7 @@ export function Bars({ plan, label, appearance, viewKey, onWant }: BarsProps) {
         className={styles.scroller}
         {...surface(label, { step, path: row && pathTo(appearance, row, pod) })}
         onPointerMove={follow}
+        onPointerOver={follow}
       >
         <ul
           className={styles.lines}
@@ -121,9 +116,10 @@ export function Bars({ plan, label, appearance, viewKey, onWant }: BarsProps) {
                     scales={plan.scales}
                     known={plan.known}
                     appearance={appearance}
+                    isCrowded={isCrowded && !isCurrent}
                     cursorColumn={isCurrent ? place?.column : undefined}
                     cursorPod={isCurrent ? pod : undefined}
-                    kin={line.pods.some((other) => workloadKey(other) === kin) ? kin : undefined}
+                    kin={kin && line.pods.some((other) => workloadKey(other) === kin) ? kin : undefined}
                   />
                 )}
               </li>

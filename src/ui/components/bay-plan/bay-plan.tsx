@@ -1,4 +1,4 @@
-import { type CSSProperties, type ReactNode, useState } from 'react';
+import { type CSSProperties, type ReactNode, useMemo, useState } from 'react';
 import type { QueryName, QueryParams, QueryResult } from '../../../engine/types/core';
 import type { BayOptions, BayPlan as Plan } from '../../../engine/types/nodes';
 import { countOf } from '../../../kube/format';
@@ -6,7 +6,7 @@ import { useEngineQuery } from '../../hooks/use-engine-query';
 import { QueryView } from '../query-view';
 import { EmptyState } from '../states';
 import type { Appearance } from './appearance';
-import { Bars, PAGE } from './bars';
+import { Bars, linesFor } from './bars';
 import styles from './bay-plan.module.css';
 import { Cells } from './cells';
 import { BarsLegend, CellsLegend } from './legend';
@@ -34,10 +34,16 @@ export function BayPlan<Name extends PlanQuery>(props: BayPlanProps<Name>) {
   const viewKey = JSON.stringify([options?.filter, options?.groupBy, options?.order, options?.changedOnly]);
   const [position, setPosition] = useState({ viewKey, offset: 0 });
   const offset = position.viewKey === viewKey ? position.offset : 0;
-  const view = { ...options, offset, limit: 3 * PAGE };
+  const view = { ...options, offset, limit: linesFor(maxHeight) };
   const answer = useEngineQuery(query, { ...params, view } as unknown as QueryParams<Name>, {
     keepPrevious: true,
   });
+
+  const { markOf, highlight, namespace, sameLength, pathOf } = props;
+  const appearance = useMemo(
+    (): Appearance => ({ markOf, highlight, namespace, sameLength, pathOf }),
+    [markOf, highlight, namespace, sameLength, pathOf],
+  );
 
   function draw(plan: Plan) {
     if (plan.nodeCount === 0) return empty ?? <EmptyState title="No nodes to show" />;
@@ -48,14 +54,14 @@ export function BayPlan<Name extends PlanQuery>(props: BayPlanProps<Name>) {
       '--max-height': `${maxHeight}rem`,
     } as CSSProperties;
     return (
-      <div className={styles.plan} style={layout} data-marked={!!props.markOf} data-testid="bay-plan">
+      <div className={styles.plan} style={layout} data-marked={!!markOf} data-testid="bay-plan">
         {plan.type === 'cells' ? (
-          <Cells plan={plan} label={name} appearance={props} />
+          <Cells plan={plan} label={name} appearance={appearance} />
         ) : (
           <Bars
             plan={plan}
             label={name}
-            appearance={props}
+            appearance={appearance}
             viewKey={viewKey}
             onWant={(next) => {
               if (next !== offset) setPosition({ viewKey, offset: next });
@@ -64,9 +70,9 @@ export function BayPlan<Name extends PlanQuery>(props: BayPlanProps<Name>) {
         )}
         {!hideLegend &&
           (plan.type === 'cells' ? (
-            <CellsLegend plan={plan} appearance={props} />
+            <CellsLegend plan={plan} appearance={appearance} />
           ) : (
-            <BarsLegend plan={plan} appearance={props} />
+            <BarsLegend plan={plan} appearance={appearance} />
           ))}
       </div>
     );

@@ -3,7 +3,7 @@ import type { BayCells } from '../../../engine/types/nodes';
 import { useAppNavigate } from '../../hooks/use-namespace';
 import { type Appearance, pathTo } from './appearance';
 import styles from './bay-plan.module.css';
-import { cellShapes, cornerOf, gridFor, LAYERS } from './cell-shapes';
+import { cellShapes, cellsIn, cornerOf, gridFor, LAYERS } from './cell-shapes';
 import cellStyles from './cells.module.css';
 import { DetailsTip } from './details-tip';
 import { GroupHeading } from './lines';
@@ -28,20 +28,22 @@ export function Cells({
   const frame = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => setWidth(entry?.contentRect.width ?? 0));
+    const observer = new ResizeObserver(([entry]) => setWidth(entry?.target.clientWidth ?? 0));
     if (frame.current) observer.observe(frame.current);
+    setWidth(frame.current?.clientWidth ?? 0);
     return () => observer.disconnect();
   }, []);
   const grid = useMemo(() => gridFor(plan.nodeCount, width), [plan.nodeCount, width]);
   const { markOf } = appearance;
+  const groups = useMemo(() => plan.groups.map(({ cells }) => cellsIn(cells)), [plan.groups]);
   const shapes = useMemo(
-    () => plan.groups.map(({ cells }) => cellShapes(cells, grid, markOf)),
-    [plan.groups, grid, markOf],
+    () => (width > 0 ? groups.map((cells) => cellShapes(cells, grid, markOf)) : []),
+    [groups, width, grid, markOf],
   );
 
   const navigate = useAppNavigate();
   const { place, byKey, point, surface } = useCursor<Place>();
-  const cellAt = (at: Place | undefined) => at && plan.groups[at.group]?.cells[at.cell];
+  const cellAt = (at: Place | undefined) => at && groups[at.group]?.[at.cell];
   const cell = cellAt(place);
   const path = cell && pathTo(appearance, cell);
   useLayoutEffect(() => {
@@ -56,7 +58,7 @@ export function Cells({
     if (move === undefined) return undefined;
     if (!place || !cell) return { group: 0, cell: 0 };
     const group = place.group + Math.sign(move);
-    const beyond = { group, cell: move > 0 ? 0 : (plan.groups[group]?.cells.length ?? 0) - 1 };
+    const beyond = { group, cell: move > 0 ? 0 : (groups[group]?.length ?? 0) - 1 };
     return [{ ...place, cell: place.cell + move }, beyond, place].find(cellAt);
   }
 
@@ -79,7 +81,7 @@ export function Cells({
             <GroupHeading group={group} known={plan.known} />
             <svg
               aria-hidden
-              height={width && Math.ceil(group.cells.length / grid.columns) * grid.pitch}
+              height={width && Math.ceil(group.cells.names.length / grid.columns) * grid.pitch}
               data-linked={!!path}
               data-known={plan.known}
               onPointerMove={(event) => point(placeUnder(event, index))}

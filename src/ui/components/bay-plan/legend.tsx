@@ -1,5 +1,5 @@
 import type { CSSProperties, ReactNode } from 'react';
-import type { BayBars, BayCell, BayCells, BayPod } from '../../../engine/types/nodes';
+import type { BayBars, BayCell, BayCells, BayNode, BayPod } from '../../../engine/types/nodes';
 import { resourceName } from '../../../kube/format';
 import { Term } from '../term';
 import { type Appearance, fillOf, type NodeMark } from './appearance';
@@ -89,8 +89,8 @@ export function BarsLegend({ plan, appearance: { namespace } }: { plan: BayBars;
   );
 }
 
-const CELL_SAMPLES: { label: string; sample: Partial<BayCell>; applies(cell: BayCell): boolean }[] = [
-  { label: '90% or more', sample: { shares: [0.95] }, applies: () => true },
+const CELL_SAMPLES: { label: string; sample: Partial<BayCell>; applies?(node: BayNode): boolean }[] = [
+  { label: '90% or more', sample: { shares: [0.95] } },
   {
     label: 'Not ready or under pressure',
     sample: { flags: [{ label: '', tone: 'problem' }] },
@@ -119,9 +119,10 @@ function cellSample(sample: Partial<BayCell>, mark?: NodeMark) {
 
 export function CellsLegend({ plan, appearance: { markOf } }: { plan: BayCells; appearance: Appearance }) {
   const hasStruck =
-    !!markOf && plan.groups.some(({ cells }) => cells.some(({ name }) => markOf(name)?.struck));
+    !!markOf && plan.groups.some(({ cells }) => cells.names.some((name) => markOf(name)?.struck));
   const names = plan.resources.map(resourceName);
-  const shown = CELL_SAMPLES.filter(({ applies }) => plan.groups.some(({ cells }) => cells.some(applies)));
+  const marked = plan.groups.flatMap(({ cells }) => Object.values(cells.marked));
+  const shown = CELL_SAMPLES.filter(({ applies }) => !applies || marked.some(applies));
   return (
     <ul className={styles.legend} aria-label="Legend">
       <Entry sample={cellSample({})}>

@@ -58,6 +58,7 @@ interface NodeLineProps {
   scales: readonly number[];
   known: PodsKnown;
   appearance: Appearance;
+  isCrowded: boolean;
   /** Set while the cursor is on this line. */
   cursorColumn: number | undefined;
   cursorPod: BayPod | undefined;

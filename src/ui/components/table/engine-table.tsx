@@ -1,17 +1,18 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { useRef, useState } from 'react';
 import type { QueryName, QueryParams, QueryResult, RowWindow, Sort } from '../../../engine/types/core';
 import { useEngineQuery } from '../../hooks/use-engine-query';
 import { useRem } from '../../hooks/use-rem';
 import { useUrlState } from '../../hooks/use-url-state';
+import { useVisibleRows, windowLength } from '../../hooks/use-visible-rows';
 import { askEngine } from '../../stores/sources';
 import { QueryView } from '../query-view';
 import type { TableProps } from './column';
 import { Cells, ExportBar, TableHead } from './parts';
 import styles from './table.module.css';
 
-/** Windows start on multiples of this, so that a small scroll asks for nothing new. */
-const PAGE = 30;
+/** In rem. The first is the `max-height` of `.virtual`. */
+const MOST_HEIGHT = 44;
+const ROW_HEIGHT = 2.5;
 const FLEXIBLE_COLUMN_REM = 12;
 
 type TableQuery = {
@@ -34,7 +35,15 @@ interface EngineTableProps<Name extends TableQuery> extends TableProps<RowOf<Nam
 
 /** A table of any length: the engine sorts it, and the page holds only the rows near the viewport. */
 export function EngineTable<Name extends TableQuery>(props: EngineTableProps<Name>) {
-  const { query, params, defaultSort = '', sortParam = 'sort', csvName, empty } = props;
+  const {
+    query,
+    params,
+    defaultSort = '',
+    sortParam = 'sort',
+    rowHeight = ROW_HEIGHT,
+    csvName,
+    empty,
+  } = props;
   const [sortText, setSortText] = useUrlState(sortParam, defaultSort);
   const sort = sortText ? { column: sortText.replace(/^-/, ''), descending: sortText[0] === '-' } : undefined;
 
@@ -45,7 +54,9 @@ export function EngineTable<Name extends TableQuery>(props: EngineTableProps<Nam
 
   const paramsFor = (from: number, limit: number) =>
     ({ ...params, window: { offset: from, limit, sort } }) as unknown as QueryParams<Name>;
-  const answer = useEngineQuery(query, paramsFor(offset, 3 * PAGE), { keepPrevious: true });
+  const answer = useEngineQuery(query, paramsFor(offset, windowLength(MOST_HEIGHT / rowHeight)), {
+    keepPrevious: true,
+  });
   const asWindow = (result: unknown) => result as RowWindow<RowOf<Name>>;
 
   return (
@@ -58,12 +69,14 @@ export function EngineTable<Name extends TableQuery>(props: EngineTableProps<Nam
           <div>
             <VirtualRows
               {...props}
+              rowHeight={rowHeight}
               held={held}
               view={view}
               sort={sort}
               onSort={({ column, descending }) => setSortText(`${descending ? '-' : ''}${column}`)}
-              wanted={offset}
-              onWant={(next) => setPosition({ view, offset: next })}
+              onWant={(next) => {
+                if (next !== offset) setPosition({ view, offset: next });
+              }}
             />
             {csvName && (
               <ExportBar name={csvName} total={held.total} columns={props.columns} allRows={allRows} />
@@ -78,32 +91,18 @@ export function EngineTable<Name extends TableQuery>(props: EngineTableProps<Nam
 interface VirtualRowsProps<Row> extends TableProps<Row> {
   held: RowWindow<Row>;
   view: string;
-  rowHeight?: number;
+  rowHeight: number;
   sort: Sort | undefined;
   onSort(sort: Sort): void;
-  wanted: number;
   onWant(offset: number): void;
 }
 
 function VirtualRows<Row>(props: VirtualRowsProps<Row>) {
-  const { label, columns, rowKey, held, view, rowHeight = 2.5, sort, onSort, wanted, onWant } = props;
+  const { label, columns, rowKey, held, view, rowHeight, sort, onSort, onWant } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const height = Math.round(rowHeight * useRem());
-  const virtualizer = useVirtualizer({
-    count: held.total,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => height,
-    overscan: 8,
-  });
-  useLayoutEffect(() => virtualizer.measure(), [height]);
-  useLayoutEffect(() => void scroller.current?.scrollTo({ top: 0 }), [view]);
-
-  const items = virtualizer.getVirtualItems();
+  const { items } = useVisibleRows(scroller, { count: held.total, height, viewKey: view, onWant });
   const first = items[0]?.index ?? 0;
-  const needed = Math.max(0, Math.round(first / PAGE) - 1) * PAGE;
-  useEffect(() => {
-    if (needed !== wanted) onWant(needed);
-  });
 
   const minWidth = columns.reduce((sum, column) => sum + (column.width ?? FLEXIBLE_COLUMN_REM), 0);
   const padding = { paddingTop: first * height, paddingBottom: (held.total - first - items.length) * height };

@@ -1,5 +1,5 @@
 import { ArrowDown, ArrowUp, CircleQuestionMark, Download } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { memo, type ReactNode, useState } from 'react';
 import type { Sort } from '../../../engine/types/core';
 import { countOf } from '../../../kube/format';
 import { Button } from '../button';
@@ -60,13 +60,16 @@ export function TableHead<Row>({ columns, ...sorting }: SortProps & { columns: r
   );
 }
 
-export function Cells<Row>({ columns, row }: { columns: readonly Column<Row>[]; row: Row }) {
+function RowCells<Row>({ columns, row }: { columns: readonly Column<Row>[]; row: Row }): ReactNode {
   return columns.map((column) => (
     <td key={column.id} className={column.numeric ? styles.numeric : undefined}>
       {column.cell ? column.cell(row) : (column.value?.(row) ?? '–')}
     </td>
   ));
 }
+
+/** With columns that stay the same, a row is drawn again only when it changes. */
+export const Cells = memo(RowCells) as typeof RowCells;
 
 interface ExportBarProps<Row> {
   name: string;

@@ -3,7 +3,7 @@ import type { NodeSheet } from '../../../engine/types/nodes';
 import { Badge } from '../../components/badge';
 import { BayPlan } from '../../components/bay-plan/bay-plan';
 import { Caveats } from '../../components/caveats';
-import { EventsSection } from '../../components/events-section';
+import { EventsSection, useEvents } from '../../components/events-section';
 import { Columns, Stack } from '../../components/layout';
 import { Page } from '../../components/page';
 import { QueryView } from '../../components/query-view';
@@ -16,13 +16,16 @@ import { useEngineQuery } from '../../hooks/use-engine-query';
 import { useNamespace } from '../../hooks/use-namespace';
 import { AllocationSection } from './allocation-section';
 import { AboutSection, ConditionsSection, DriversSection, TaintsSection } from './node-sections';
-import { ResidentsSection } from './residents-section';
+import { ResidentsSection, useResidents } from './residents-section';
 
 const BREADCRUMB = [{ label: 'Nodes', to: '/nodes' }];
 
 export function NodePage() {
   const { name = '' } = useParams();
   const query = useEngineQuery('nodeSheet', { name });
+  // Asked with the sheet, so that the page is drawn in one go.
+  useResidents(name);
+  useEvents({ kind: 'Node', namespace: '', name });
   const nodes = { names: [name] };
   const notFound = (
     <EmptyState title={`No node named ${name} was found`}>

@@ -81,10 +81,12 @@ function amountColumns(rows: readonly Resident[], sheet: NodeSheet | undefined):
   ];
 }
 
+export const useResidents = (node: string) =>
+  useEngineQuery('residents', { node, namespace: useNamespace() });
+
 /** Without a sheet, the node itself is unknown, and this shows only if pods still name it. */
 export function ResidentsSection({ node, sheet }: { node: string; sheet?: NodeSheet }) {
-  const namespace = useNamespace();
-  const { data } = useEngineQuery('residents', { node, namespace });
+  const { data } = useResidents(node);
   if (!data || (!sheet && data.rows.length === 0)) return null;
   const { rows, others } = data;
   const hidden = others > 0 ? ` The namespace filter hides ${countOf(others, 'more pod')}.` : '';

@@ -1,3 +1,4 @@
+import { useMemo } from 'react';
 import type { Allocation, NodeRow } from '../../../engine/types/nodes';
 import { formatAmount, formatNumber } from '../../../kube/format';
 import { Age } from '../../components/age';
@@ -128,14 +129,18 @@ export function NodeTable({
   const { groupings, longestName, hasUsage } = choices;
   const grouping = groupBy ?? groupings.fallback;
   const header = groupings.builtIn.find(({ id }) => id === grouping)?.title ?? grouping.replace(/.*\//, '');
-  const columns: Column<NodeRow>[] = [
-    { ...NAME, width: Math.min(26, 2 + 0.46 * longestName) },
-    { ...STATUS, width: choices.statuses.some(({ tone }) => tone !== 'neutral') ? 8.75 : 7.75 },
-    ...(header ? [{ id: 'group', header, width: 6.25, value: (row: NodeRow) => row.group }] : []),
-    PODS,
-    ...resources.flatMap(resourceColumns).filter(({ id }) => hasUsage || !id.startsWith('usage:')),
-    AGE,
-  ];
+  const hasTrouble = choices.statuses.some(({ tone }) => tone !== 'neutral');
+  const columns = useMemo(
+    (): Column<NodeRow>[] => [
+      { ...NAME, width: Math.min(26, 2 + 0.46 * longestName) },
+      { ...STATUS, width: hasTrouble ? 8.75 : 7.75 },
+      ...(header ? [{ id: 'group', header, width: 6.25, value: (row: NodeRow) => row.group }] : []),
+      PODS,
+      ...resources.flatMap(resourceColumns).filter(({ id }) => hasUsage || !id.startsWith('usage:')),
+      AGE,
+    ],
+    [longestName, hasTrouble, header, resources.join(), hasUsage],
+  );
   return (
     <EngineTable
       label={virtual ? 'Virtual nodes' : 'Nodes'}

@@ -19,11 +19,7 @@ export function NodesPage() {
   const view = useNodeView();
   const { filter } = view;
   // Asked before the choices, so that it is at hand when they show that there are nodes.
-  const query = useEngineQuery(
-    'capacity',
-    { filter, shareOf: filter.namespace },
-    { enabled: view.isReady, keepPrevious: true },
-  );
+  const query = useEngineQuery('capacity', { filter, shareOf: filter.namespace }, { keepPrevious: true });
   const choices = useEngineQuery('nodeChoices', {}, { kinds: ['Node', 'Pod', 'NodeMetrics'] });
   return (
     <Page title="Nodes">

@@ -75,7 +75,7 @@ export function PlanSection({ view, nodeCount }: { view: NodeView; nodeCount: nu
           resources,
           order,
           colourBy,
-          mostBars: alwaysPods ? nodeCount + MOST_BARS : MOST_BARS,
+          mostBars: alwaysPods ? Number.MAX_SAFE_INTEGER : MOST_BARS,
         }}
         namespace={filter.namespace}
         sameLength={sameLength}

@@ -1,6 +1,6 @@
+import { checkedSelector } from '../../../engine/selector-text';
 import type { QueryResult } from '../../../engine/types/core';
 import type { BayOrder } from '../../../engine/types/nodes';
-import { useEngineQuery } from '../../hooks/use-engine-query';
 import { useNamespace } from '../../hooks/use-namespace';
 import { useUrlState } from '../../hooks/use-url-state';
 
@@ -24,14 +24,8 @@ export function useNodeView() {
   const [colourBy] = useUrlState<'namespace' | 'workload'>('colour', 'namespace', { allowed: ['workload'] });
   const [draw] = useUrlState('draw', '');
   const [scale] = useUrlState('scale', '');
-  const checked = useEngineQuery(
-    'checkedSelector',
-    { selector: typedSelector },
-    { enabled: typedSelector !== '', keepPrevious: true, pinned: true },
-  );
-  const { selector, error } = typedSelector ? (checked.data ?? {}) : { selector: '', error: undefined };
+  const { selector, error } = checkedSelector(typedSelector);
   return {
-    isReady: selector !== undefined,
     filter: { name, selector, status, namespace: useNamespace() },
     selectorError: error,
     groupBy: group === NO_GROUPS ? '' : group || undefined,

@@ -1,0 +1,38 @@
+/** Draws each stretch of plain items together, and every other item alone. Both are told where they start. */
+export function inRuns<Item, Drawn>(
+  items: readonly Item[],
+  isPlain: (item: Item) => boolean,
+  together: (run: readonly Item[], index: number) => Drawn,
+  alone: (item: Item, index: number) => Drawn,
+): Drawn[] {
+  const drawn: Drawn[] = [];
+  let start = 0;
+  const endRun = (end: number) => {
+    if (end > start) drawn.push(together(items.slice(start, end), start));
+    start = end + 1;
+  };
+  for (const [index, item] of items.entries()) {
+    if (isPlain(item)) continue;
+    endRun(index);
+    drawn.push(alone(item, index));
+  }
+  endRun(items.length);
+  return drawn;
+}
+
+/** A stripe for each part, in proportion, with a seam of one pixel at its end. */
+export function stripesOf(parts: readonly { amount: number; fill: string }[]): {
+  total: number;
+  gradient: string;
+} {
+  const total = parts.reduce((sum, { amount }) => sum + amount, 0);
+  const stops: string[] = [];
+  let reached = 0;
+  for (const { amount, fill } of parts) {
+    if (amount === 0) continue;
+    reached += amount;
+    const end = `${Math.round((1000 * reached) / total) / 10}%`;
+    stops.push(`${fill} 0 calc(${end} - 1px),#0000 0 ${end}`);
+  }
+  return { total, gradient: `linear-gradient(90deg,${stops.join()})` };
+}
