@@ -16,6 +16,8 @@ export type Announcement =
       summary: SourceSummary;
       /** Empty when only the summary changed. */
       kinds: string[] | 'all';
+      /** Whether the outcome of an on-demand read changed. */
+      reads: boolean;
     };
 
 interface EngineOptions {
@@ -27,6 +29,7 @@ interface Slot {
   workspace: Workspace;
   /** Since the last announcement; `undefined` stands for every kind. */
   changedKinds: Set<string | undefined>;
+  readsChanged?: boolean;
 }
 
 /** The one API that the page, through its worker, and the command call. It holds open sources by id. */
@@ -52,10 +55,14 @@ export class Engine {
         this.touch(id);
       },
       onAwaited: () => this.announcer.hurry(),
+      onRead: () => {
+        slot.readsChanged = true;
+        this.touch(id);
+      },
       onStatus: () => this.touch(id),
       onWork: (milliseconds) => this.announcer.recordWork(milliseconds),
     });
-    const slot = { workspace, changedKinds };
+    const slot: Slot = { workspace, changedKinds };
     workspace.source.setHidden(this.hidden);
     try {
       await new Promise<void>((resolve, reject) => {
@@ -151,9 +158,17 @@ export class Engine {
       const slot = this.opened.get(id);
       if (!slot) continue;
       const kinds = slot.changedKinds.has(undefined) ? 'all' : ([...slot.changedKinds] as string[]);
+      const reads = !!slot.readsChanged;
       slot.changedKinds.clear();
+      slot.readsChanged = false;
       slot.workspace.catchUp();
-      this.options.onAnnouncement?.({ type: 'changed', id, summary: summarize(slot.workspace), kinds });
+      this.options.onAnnouncement?.({
+        type: 'changed',
+        id,
+        summary: summarize(slot.workspace),
+        kinds,
+        reads,
+      });
     }
   }
 }

@@ -34,6 +34,8 @@ export interface Answer<Result> {
   elapsedMs: number;
   /** When to ask again even if no change is announced. */
   refreshMs?: number;
+  /** Whether it rests on the outcome of an on-demand read. */
+  hasReads: boolean;
 }
 
 export interface AnswerOptions extends RunOptions {
@@ -51,6 +53,8 @@ interface Listener {
   onChange(kind?: string): void;
   /** The last change is one that a view is waiting for: the first node, or the outcome of a read. */
   onAwaited(): void;
+  /** A read's outcome differs from its last. Whatever data it brought is a change of its own. */
+  onRead(): void;
   onStatus(): void;
   onWork(milliseconds: number): void;
 }
@@ -100,7 +104,7 @@ export class Workspace {
     this.reads = new Reads(
       (request) => this.source.read(request),
       () => {
-        this.invalidate();
+        listener.onRead();
         listener.onAwaited();
       },
     );
@@ -142,6 +146,7 @@ export class Workspace {
         return {
           value,
           elapsedMs: performance.now() - startedAt,
+          hasReads: pending.size > 0,
           refreshMs: this.refreshMs(pending.size > 0),
         };
       }

@@ -27,7 +27,7 @@ export function* checkUndo(context: InsightContext, step: Step | undefined): Run
   if (!isWhole(cluster.coverage('Node')) || podsKnown(cluster) !== 'all')
     return unchecked(joined(allocationGaps(cluster)));
 
-  const { report } = yield* scenarioAnswer(context, [step]);
+  const { report } = yield* scenarioAnswer(context, [step], { mostStillPending: 0 });
   const { verdict, tone, rollouts, unplaced, findings, caveats, newNodes } = report;
   const course = rollouts.map(({ text }) => text);
   if (verdict === 'fits') {

@@ -16,17 +16,23 @@ export interface ScenarioAnswer {
   report: ScenarioReport;
 }
 
+interface AnswerOptions {
+  allowNewNodes?: number;
+  /** How many groups of the pods that were pending anyway to diagnose. */
+  mostStillPending?: number;
+}
+
 const CANNOT_ADD = ['at-limit', 'no-match', 'failing'];
 
 /** Plays a scenario and puts it into words. Where nodes may be added, it also says how many it would take. */
 export function* scenarioAnswer(
   context: InsightContext,
   steps: readonly Step[],
-  { allowNewNodes }: { allowNewNodes?: number } = {},
+  { allowNewNodes, mostStillPending }: AnswerOptions = {},
 ): Run<ScenarioAnswer> {
   const { cluster, config, now } = context;
   const result = yield* play(cluster, config, steps, { now });
-  const report = yield* scenarioReport(context, steps, result);
+  const report = yield* scenarioReport(context, steps, result, mostStillPending);
   if (result.verdict === 'invalid') return { result, report };
   const seen = unlessBlind(cluster, 'Whether it fits', report);
   if (seen.tone === 'unknown') return { result, report: seen };

@@ -79,11 +79,12 @@ export function* scenarioReport(
   context: InsightContext,
   steps: readonly Step[],
   result: ScenarioResult,
+  mostStillPending: number = MOST.stillPending,
 ): Run<ScenarioReport> {
   const { before, placements, verdict } = result;
   const counts = countsOf(result);
   const caused = yield* unplacedGroups(context, result, false, MOST.unplaced);
-  const earlier = yield* unplacedGroups(context, result, true, MOST.stillPending);
+  const earlier = yield* unplacedGroups(context, result, true, mostStillPending);
   const findings = findingsOf(context, result);
   const rollouts = result.rollouts.toSorted(
     (a, b) => Number(b.state === 'deadlocked') - Number(a.state === 'deadlocked'),

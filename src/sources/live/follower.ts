@@ -20,7 +20,7 @@ export interface FollowContext extends ListContext {
   knowsCluster(): boolean;
   /** The keys of a kind that were read on demand, which no list holds. */
   extraKeys(kind: string): Iterable<string>;
-  onPage(count: number): void;
+  onPage(kind: string, count: number): void;
   onChange(): void;
 }
 
@@ -91,7 +91,7 @@ export class Follower {
     if (!this.refusal) this.behindSince ??= startedAt;
     const { coverage, keys, feeds } = await listKind(this.resource, session, this.#context, (count, left) => {
       this.remaining = left;
-      onPage(count);
+      onPage(this.resource.kind, count);
     });
     session.scope.throwIfEnded();
     for (const key of extraKeys(this.resource.kind)) keys.add(key);

@@ -21,7 +21,7 @@ import { Intake } from './intake';
 import { OnDemand } from './on-demand';
 import type { Runtime } from './runtime';
 import type { Session } from './session';
-import { Pacer, Scope } from './waiting';
+import { Pacer, Scope, sleep } from './waiting';
 
 const CATCHING_UP: Fault = { cause: 'catching-up', message: 'Reading what has changed since.' };
 
@@ -39,6 +39,8 @@ export class LiveSource implements Source {
   readonly #scope = new Scope();
   readonly #pacer = new Pacer();
   #markLoaded = () => {};
+  #onNodes = (_count: number) => {};
+  #hasStarted = false;
   #isLoaded = false;
   #objects = 0;
   #brokenApis: string[] = [];
@@ -70,7 +72,8 @@ export class LiveSource implements Source {
       check: () => this.#connection.check(),
       knowsCluster: () => this.#connection.knowsCluster,
       extraKeys: (kind) => this.#onDemand.keysOf(kind),
-      onPage: (count) => {
+      onPage: (kind, count) => {
+        if (kind === 'Node') this.#onNodes(count);
         if (this.#isLoaded) return;
         this.#objects += count;
         this.#board.progress(this.#progress());
@@ -141,8 +144,24 @@ export class LiveSource implements Source {
       this.#objects = 0;
       this.#board.update({ clusterChangedAt: this.#runtime.now(), state: 'loading' });
     }
-    for (const follower of this.#followers) void follower.run(session, sameness === 'same');
+    const run = (follower: Follower) => follower.run(session, sameness === 'same');
+    const [nodes, ...others] = this.#followers;
+    if (this.#spec.watch && !this.#hasStarted && nodes?.resource.kind === 'Node') {
+      void run(nodes);
+      void this.#headStart(session).then(() => session.scope.ended || others.map(run));
+    } else for (const follower of this.#followers) void run(follower);
+    this.#hasStarted = true;
     this.#refresh();
+  }
+
+  /** Pods would keep the server and this thread busy while the first nodes wait to be drawn. */
+  async #headStart({ scope }: Session): Promise<void> {
+    const { timing, pageSize } = this.#runtime;
+    const count = await new Promise<number>((resolve) => {
+      this.#onNodes = resolve;
+      void sleep(timing.firstNodes, scope).then(() => resolve(0));
+    });
+    if (count >= pageSize) await sleep(timing.drawNodes, scope);
   }
 
   #refuseWithoutEssentials(): void {
@@ -194,6 +213,8 @@ export class LiveSource implements Source {
     if (this.#scope.ended || (this.#isLoaded && !this.#spec.watch)) return;
     const { session, confirmedAt } = this.#connection;
     const progress = this.#progress();
+    // Nodes that are forbidden give no page.
+    if (this.#followers[0]?.isSettled) this.#onNodes(0);
     if (session && !session.scope.ended && this.#followers.every(({ isSettled }) => isSettled)) {
       this.#isLoaded = true;
       this.#markLoaded();

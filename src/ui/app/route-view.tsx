@@ -1,4 +1,5 @@
 import { type ComponentType, useEffect, useState } from 'react';
+import { matchPath } from 'react-router';
 import { LoadingState } from '../components/states';
 import { useShownSource } from '../stores/sources';
 import { type AppRoute, ROUTES } from './routes';
@@ -20,6 +21,14 @@ const views = new Map<AppRoute, ComponentType>();
 
 async function fetchView(route: AppRoute): Promise<void> {
   views.set(route, await route.load());
+}
+
+/** Fetches the view that the address names, without waiting for the first render. */
+export function fetchFirstView(): void {
+  const [path = ''] = location.hash.slice(1).split('?');
+  const route = ROUTES.find((each) => matchPath(each.path, path || '/'));
+  // A view that fails here says so when it is drawn.
+  if (route) fetchView(route).catch(() => {});
 }
 
 /**

@@ -40,9 +40,15 @@ const useProgress = create<Record<string, Progress | undefined>>(() => ({}));
 
 const shownPart = <Result>({ value, error }: Outcome<Result>) => ({ value, error });
 
-function hasChanged(id: string, kinds: readonly string[] | undefined, since: number): boolean {
+function hasChanged(
+  id: string,
+  kinds: readonly string[] | undefined,
+  { tick, hasReads }: Outcome<unknown>,
+): boolean {
   const changedAt = useSources.getState().open[id]?.changedAt;
-  return ['all', ...(kinds ?? ['any'])].some((kind) => (changedAt?.get(kind) ?? 0) > since);
+  return ['all', ...(kinds ?? ['any']), ...(hasReads ? ['reads'] : [])].some(
+    (kind) => (changedAt?.get(kind) ?? 0) > tick,
+  );
 }
 
 /** Asks the engine about the source on screen, and asks again whenever the answer may have changed. */
@@ -93,7 +99,7 @@ export function useEngineQuery<Name extends QueryName>(
     function refreshIfDue() {
       const { data: last, fetchStatus } =
         client.getQueryCache().get<unknown, Error, Outcome<unknown>>(hash)?.state ?? {};
-      if (timer || !last || fetchStatus !== 'idle' || !hasChanged(id, kinds, last.tick)) return;
+      if (timer || !last || fetchStatus !== 'idle' || !hasChanged(id, kinds, last)) return;
       // A long run rests as long as it ran, so that a busy cluster cannot keep the worker at it.
       const elapsed = last.elapsedMs ?? 0;
       if (elapsed < LONG_RUN_MS) refresh();

@@ -25,7 +25,7 @@ export interface OpenSource {
   summary: SourceSummary;
   /** Differs for each opening, so that no answer about one cluster is shown for another. */
   key: string;
-  /** The tick of the latest change: to each kind, to `any` kind, and to `all` at once. */
+  /** The tick of the latest change: to each kind, to `any` kind, to `all` at once, and to the outcome of `reads`. */
   changedAt: ReadonlyMap<string, number>;
 }
 
@@ -56,19 +56,21 @@ function nextTick(): number {
   return getState().tick;
 }
 
-function markChanged(id: string, kinds: string[] | 'all', summary: SourceSummary): void {
+function markChanged(id: string, kinds: string[] | 'all', summary: SourceSummary, reads = false): void {
   const changedAt = new Map(getState().open[id]?.changedAt);
   if (kinds.length > 0) {
     const tick = nextTick();
     for (const kind of ['any', kinds].flat()) changedAt.set(kind, tick);
   }
+  if (reads) changedAt.set('reads', nextTick());
   // Whole views depend on parts of the summary that seldom change.
   update(id, { summary: replaceEqualDeep(getState().open[id]?.summary, summary), changedAt });
 }
 
 function onAnnouncement(announcement: Announcement): void {
   const { opening } = getState();
-  if (announcement.type === 'changed') markChanged(announcement.id, announcement.kinds, announcement.summary);
+  if (announcement.type === 'changed')
+    markChanged(announcement.id, announcement.kinds, announcement.summary, announcement.reads);
   else if (opening?.id === announcement.id)
     setState({ opening: { ...opening, status: announcement.status } });
 }

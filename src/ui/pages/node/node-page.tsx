@@ -1,7 +1,7 @@
 import { useParams } from 'react-router';
-import type { NodeSheet } from '../../../engine/types/nodes';
+import type { BayOptions, NodeSheet } from '../../../engine/types/nodes';
 import { Badge } from '../../components/badge';
-import { BayPlan } from '../../components/bay-plan/bay-plan';
+import { BayPlan, viewOf } from '../../components/bay-plan/bay-plan';
 import { Caveats } from '../../components/caveats';
 import { EventsSection, useEvents } from '../../components/events-section';
 import { Columns, Stack } from '../../components/layout';
@@ -19,11 +19,20 @@ import { AboutSection, ConditionsSection, DriversSection, TaintsSection } from '
 import { ResidentsSection, useResidents } from './residents-section';
 
 const BREADCRUMB = [{ label: 'Nodes', to: '/nodes' }];
+const ALWAYS_DRAWN = ['cpu', 'memory'];
+
+const planOf = (name: string, resources: string[]): BayOptions => ({
+  only: [name],
+  resources,
+  groupBy: '',
+  colourBy: 'workload',
+});
 
 export function NodePage() {
   const { name = '' } = useParams();
   const query = useEngineQuery('nodeSheet', { name });
   // Asked with the sheet, so that the page is drawn in one go.
+  useEngineQuery('bayPlan', { view: viewOf(planOf(name, ALWAYS_DRAWN)) });
   useResidents(name);
   useEvents({ kind: 'Node', namespace: '', name });
   const nodes = { names: [name] };
@@ -64,8 +73,7 @@ function Sheet({ name, sheet }: { name: string; sheet: NodeSheet }) {
   const namespace = useNamespace();
   const drawn = allocations
     .filter(
-      ({ resource, requested }) =>
-        resource === 'cpu' || resource === 'memory' || (resource !== 'pods' && requested > 0),
+      ({ resource, requested }) => ALWAYS_DRAWN.includes(resource) || (resource !== 'pods' && requested > 0),
     )
     .map(({ resource }) => resource);
   return (
@@ -88,13 +96,7 @@ function Sheet({ name, sheet }: { name: string; sheet: NodeSheet }) {
         </Section>
       )}
       <Card>
-        <BayPlan
-          query="bayPlan"
-          params={{}}
-          options={{ only: [name], resources: drawn, groupBy: '', colourBy: 'workload' }}
-          namespace={namespace}
-          sameLength
-        />
+        <BayPlan query="bayPlan" params={{}} options={planOf(name, drawn)} namespace={namespace} sameLength />
       </Card>
       <AllocationSection sheet={sheet} />
       <ResidentsSection node={name} sheet={sheet} />
