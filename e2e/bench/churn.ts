@@ -92,6 +92,16 @@ await withBrowser(async ({ page, megabytes, cpuSeconds, profiled }) => {
   report('Memory at the start', before, 'MB');
   report(`Memory after ${SECONDS} s`, await megabytes(), 'MB', 1.1 * before);
 
+  // A long run must not keep the changes waiting.
+  await page.goto(`${server.pageUrl}#/what-if?tab=resilience`);
+  await untilShown(page, 'main [aria-busy=true] [role=progressbar][aria-valuenow]');
+  await sleep(SECONDS * 100);
+  const afterSweep = await secondsOf(async () => {
+    await page.goto(`${server.pageUrl}#/`);
+    await untilShown(page, 'main', mark(++serial).overview);
+  });
+  report('On leaving a resilience sweep: behind by', afterSweep, 's', 1);
+
   // Headless Chromium hides no tab, so the page is told that it is hidden.
   await page.evaluate(() => {
     Object.defineProperty(document, 'hidden', { value: true });

@@ -98,6 +98,20 @@ test('a scenario outlasts a frozen server, a killed proxy and a crashed worker',
   await expect(replicas).toHaveValue('6');
 });
 
+test('a link cannot point the page at another address', async ({ page, lab }) => {
+  const elsewhere = `${new URL(lab.pageUrl).origin}/elsewhere/`;
+  const query = new URLSearchParams(
+    ['base', 'api', 'server', 'url', 'source'].map((name) => [name, elsewhere]),
+  );
+  query.set('namespace', '../../elsewhere');
+  const paths: string[] = [];
+  page.context().on('request', (request) => paths.push(new URL(request.url()).pathname));
+  await page.goto(`${lab.pageUrl}?${query}#/nodes?${query}`);
+  await expect(page.getByTestId('source-status')).toContainText('Live');
+  expect(paths).toContain('/api/v1/nodes');
+  expect(paths.filter((path) => path.includes('elsewhere'))).toEqual([]);
+});
+
 test('a view that was never visited still opens once the proxy has died', async ({ page, lab }) => {
   const proxy = await lab.startProxy({ www: DIST });
   const lastView = page.waitForEvent('requestfinished', (request) => request.url().includes('object-page'));

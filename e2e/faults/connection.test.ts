@@ -115,6 +115,20 @@ describe('goes stale and recovers when', () => {
     await outlasts(await watching(), 'server-error', begin, end);
   });
 
+  it('changes arrive late, although the server answers', async () => {
+    const model = await watching();
+    const madeAt = Date.now();
+    proxy.socketDelayMs = 2000;
+    const isLate = () => model.history.find(({ fault }) => fault?.message.includes('changes faster'));
+    await changePods(lab);
+    const { state, dataTime } = await waitFor('the delay to be noticed', isLate);
+    expect(state).toBe('stale');
+    expect(dataTime).toBeGreaterThanOrEqual(madeAt);
+    proxy.socketDelayMs = 0;
+    await model.reaches('live');
+    await model.equalsFreshList(lab);
+  });
+
   it('the computer sleeps', async () => {
     let slept = 0;
     const model = await watching({ now: () => Date.now() + slept });
@@ -162,6 +176,15 @@ it('polls while WebSockets are blocked, and watches once they are not', async ()
   await model.reaches('live');
   await changePods(lab);
   await model.equalsFreshList(lab);
+});
+
+it('waits longer after each failed attempt', async () => {
+  proxy.fail = () => ({ status: 503 });
+  follow(proxy.url, { timing: { firstRetry: 100, longestRetry: 10_000 } });
+  await waitFor('five attempts', () => proxy.requests.length >= 5);
+  // Jitter may halve a wait, and a timer may fire a millisecond early.
+  for (const [index, least] of [50, 100, 200, 400].entries())
+    expect(proxy.requests[index + 1].at - proxy.requests[index].at).toBeGreaterThan(least - 5);
 });
 
 it('keeps trying when the server is away at first, and tries at once when asked', async () => {

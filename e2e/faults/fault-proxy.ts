@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, request } from 'node:http';
 import { type AddressInfo, connect } from 'node:net';
 import type { Duplex } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 export interface Failure {
   status: number;
@@ -46,7 +47,12 @@ export async function startFaultProxy(target: string) {
           upstream.destroy();
         });
     }
-    socket.pipe(upstream).pipe(socket);
+    socket.pipe(upstream);
+    let due = Promise.resolve<unknown>(undefined);
+    upstream.on('data', (chunk) => {
+      const wait = proxy.socketDelayMs && sleep(proxy.socketDelayMs);
+      due = Promise.all([due, wait]).then(() => socket.write(chunk));
+    });
   });
 
   function log({ method, url: path = '/' }: IncomingMessage): URL {
@@ -64,6 +70,7 @@ export async function startFaultProxy(target: string) {
     fail: undefined as ((url: URL) => Failure | false | undefined) | undefined,
     rewriteWatch: undefined as ((url: URL) => void) | undefined,
     blocksSockets: false,
+    socketDelayMs: 0,
 
     get socketCount() {
       return tunnels.size;
@@ -75,7 +82,7 @@ export async function startFaultProxy(target: string) {
 
     /** Leaves the sockets open and dead, as a night's sleep does. */
     muteSockets() {
-      for (const [socket, upstream] of tunnels) upstream.unpipe(socket);
+      for (const upstream of tunnels.values()) upstream.pause();
     },
 
     stop() {

@@ -1,6 +1,12 @@
 import type { IEvent, INode, IPod } from 'kubernetes-models/v1';
 import { InputError } from '../kube/input-error';
-import { isCustomKind, type KubeObject, kindId, objectKey } from '../kube/object';
+import {
+  AUTOSCALER_STATUS_CONFIG_MAP,
+  isCustomKind,
+  type KubeObject,
+  kindId,
+  objectKey,
+} from '../kube/object';
 import type { Behaviours } from '../kube/versions';
 import { DataPool } from './pool';
 import { readEvent } from './read-event';
@@ -56,9 +62,6 @@ const KINDS: Record<Exclude<keyof Records, 'Pod'>, [Scope, Read]> = {
   CSIStorageCapacity: ['namespace', readPlain],
   VolumeAttachment: ['cluster', readPlain],
 };
-
-/** The one ConfigMap that is kept. Others may hold anything, and Secrets are never kept. */
-export const AUTOSCALER_STATUS_CONFIG_MAP = 'cluster-autoscaler-status';
 
 /** Turns API objects into compact records. One reader serves a cluster and all of its forks. */
 export class Reader {

@@ -15,6 +15,9 @@ export interface ObjectRef {
   name: string;
 }
 
+/** The one ConfigMap that is kept. Others may hold anything, and Secrets are never kept. */
+export const AUTOSCALER_STATUS_CONFIG_MAP = 'cluster-autoscaler-status';
+
 const BUILT_IN_GROUP = /^(apps|batch|policy|autoscaling|extensions|.*\.k8s\.io)$/;
 
 /**

@@ -1,4 +1,4 @@
-import { AUTOSCALER_STATUS_CONFIG_MAP } from '../cluster/reader';
+import { AUTOSCALER_STATUS_CONFIG_MAP } from '../kube/object';
 
 /** One kind that is read from the API. The proxy's allowlist and the ClusterRole follow from these. */
 export interface Resource {

@@ -1,9 +1,9 @@
 import { load } from 'js-yaml';
 import type { Cluster } from '../../cluster/cluster';
-import { AUTOSCALER_STATUS_CONFIG_MAP } from '../../cluster/reader';
 import type { EventRecord, PodRecord } from '../../cluster/records';
 import { eventsAbout } from '../../cluster/relations';
 import { countOf } from '../../kube/format';
+import { AUTOSCALER_STATUS_CONFIG_MAP } from '../../kube/object';
 import type { InsightContext } from '../context';
 import { ago, quoted } from '../pending/words';
 import { code, joined, listed, type Sentence, say } from '../sentence';

@@ -2,6 +2,7 @@ import { type Fault, SourceError } from '../source';
 import type { Api } from './api';
 import { faultOf, hasStatus, retryAfterOf } from './api-error';
 import { Identity, type Sameness } from './identity';
+import type { Checkpoint } from './lag';
 import type { Runtime } from './runtime';
 import { Session } from './session';
 import { backoff, type Pacer, type Scope, sleep } from './waiting';
@@ -20,6 +21,7 @@ export interface ConnectionOptions {
 
 /** How often even a single list waits for a busy server. */
 const THROTTLED_RETRIES = 3;
+const MOST_CHECKPOINTS = 150;
 const ASLEEP: Fault = { cause: 'asleep', message: 'This computer or tab was asleep.' };
 const NO_API = 'There is no Kubernetes API at this address. Serve the page with bayplan or kubectl proxy.';
 
@@ -31,6 +33,8 @@ export class Connection {
   fault: Fault | undefined;
   /** When the server last answered in good order. */
   confirmedAt: number | undefined;
+  /** Of this session's latest checks, the oldest first. */
+  checkpoints: Checkpoint[] = [];
   readonly #options: ConnectionOptions;
   readonly #identity: Identity;
   #checking: Promise<void> | undefined;
@@ -85,7 +89,8 @@ export class Connection {
     const sameness = found === 'different' ? found : (this.#noticed ?? found);
     this.#noticed = undefined;
     this.fault = undefined;
-    this.confirmedAt = runtime.now();
+    this.checkpoints = [];
+    this.#confirm();
     this.session = new Session(api, runtime, scope, namespaces);
     onSession(this.session, sameness, gitVersion);
     return this.session;
@@ -117,7 +122,7 @@ export class Connection {
   }
 
   async #check(): Promise<void> {
-    const { runtime, onChange } = this.#options;
+    const { onChange } = this.#options;
     const scope = this.session?.scope;
     if (!scope) return;
     try {
@@ -126,7 +131,7 @@ export class Connection {
       if (wasKnown && sameness !== 'same') {
         this.#noticed = sameness;
         scope.end();
-      } else this.confirmedAt = runtime.now();
+      } else this.#confirm();
     } catch (error) {
       // A server that asks to wait is alive, and open watches go on.
       if (!scope.ended && !hasStatus(error, 429)) {
@@ -137,6 +142,13 @@ export class Connection {
     } finally {
       onChange();
     }
+  }
+
+  #confirm(): void {
+    const { isKnown, revision } = this.#identity;
+    const at = this.#options.runtime.now();
+    this.confirmedAt = at;
+    if (isKnown) this.checkpoints = [...this.checkpoints.slice(-MOST_CHECKPOINTS), { revision, at }];
   }
 
   #fail(error: unknown): void {

@@ -1,10 +1,11 @@
 import type { Coverage } from '../../cluster/coverage';
 import type { KubeObject } from '../../kube/object';
 import { keyOf } from '../describe';
-import { type Fields, messageOf } from '../json';
+import { type Fields, fieldsOf, messageOf } from '../json';
 import type { Resource } from '../resources';
 import { faultOf, hasStatus, retryAfterOf } from './api-error';
 import { type ListContext, listKind } from './kind-list';
+import { type Checkpoint, Lag } from './lag';
 import type { Runtime } from './runtime';
 import type { Session } from './session';
 import { backoff, type Pacer, Scope, sleep } from './waiting';
@@ -18,6 +19,7 @@ export interface FollowContext extends ListContext {
   check(): Promise<void>;
   /** Whether that check can tell one cluster from another. */
   knowsCluster(): boolean;
+  checkpoints(): readonly Checkpoint[];
   /** The keys of a kind that were read on demand, which no list holds. */
   extraKeys(kind: string): Iterable<string>;
   onPage(kind: string, count: number): void;
@@ -44,6 +46,7 @@ export class Follower {
   /** How many objects the list under way has yet to give, once it has said. */
   remaining: number | undefined;
   coverage: Coverage = { state: 'loading' };
+  readonly lag = new Lag();
   readonly #context: FollowContext;
   #feeds: Feed[] | undefined;
   #failures = 0;
@@ -87,6 +90,7 @@ export class Follower {
   async #list(session: Session): Promise<Feed[]> {
     const { intake, runtime, extraKeys, onPage } = this.#context;
     const startedAt = runtime.now();
+    const lastCheck = this.#context.checkpoints().at(-1);
     // A poll is behind by design. It counts as late only when it fails.
     if (!this.refusal) this.behindSince ??= startedAt;
     const { coverage, keys, feeds } = await listKind(this.resource, session, this.#context, (count, left) => {
@@ -96,6 +100,10 @@ export class Follower {
     session.scope.throwIfEnded();
     for (const key of extraKeys(this.resource.kind)) keys.add(key);
     intake.retain(this.resource.kind, keys);
+    this.lag.listed(
+      feeds.map(({ resourceVersion }) => Number(resourceVersion)),
+      lastCheck,
+    );
     this.#listMs = runtime.now() - startedAt;
     this.#cover(coverage);
     this.#settle();
@@ -161,8 +169,9 @@ export class Follower {
   }
 
   #onEvent(type: string, fields: Fields): void {
-    const { intake } = this.#context;
+    const { intake, runtime, checkpoints } = this.#context;
     const object = fields as KubeObject;
+    this.lag.hear(Number(fieldsOf(fields.metadata).resourceVersion), checkpoints(), runtime.now());
     if (type === 'DELETED') intake.remove(this.resource.kind, keyOf(object));
     else intake.apply(this.resource.kind, object);
   }

@@ -23,6 +23,11 @@ export class Identity {
     return this.#version(scope);
   }
 
+  /** The server's, at the last check. */
+  get revision(): number {
+    return this.#revision;
+  }
+
   get isKnown(): boolean {
     return this.#uid !== '' && !this.#isForbidden;
   }

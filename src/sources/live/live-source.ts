@@ -24,6 +24,10 @@ import type { Session } from './session';
 import { Pacer, Scope, sleep } from './waiting';
 
 const CATCHING_UP: Fault = { cause: 'catching-up', message: 'Reading what has changed since.' };
+const LAGGING: Fault = {
+  cause: 'catching-up',
+  message: 'The cluster changes faster than the changes arrive here.',
+};
 
 /** A cluster behind `kubectl proxy`: one follower for each kind, over one connection. */
 export class LiveSource implements Source {
@@ -71,6 +75,7 @@ export class LiveSource implements Source {
       watches: spec.watch,
       check: () => this.#connection.check(),
       knowsCluster: () => this.#connection.knowsCluster,
+      checkpoints: () => this.#connection.checkpoints,
       extraKeys: (kind) => this.#onDemand.keysOf(kind),
       onPage: (kind, count) => {
         if (kind === 'Node') this.#onNodes(count);
@@ -188,7 +193,9 @@ export class LiveSource implements Source {
     if (!this.#isLoaded) return undefined;
     const now = this.#runtime.now();
     const isThrottled = now < this.#api.throttledUntil + this.#runtime.timing.grace;
-    for (const { isEssential, isSettled, behindSince = now, failure, resource } of this.#followers) {
+    for (const { isEssential, isSettled, behindSince = now, failure, resource, lag } of this.#followers) {
+      const lateSince = isEssential ? lag.lateSince(now, this.#runtime.timing.grace) : undefined;
+      if (lateSince !== undefined) return { fault: LAGGING, since: lateSince };
       const matters = isEssential || (isThrottled && resource.follow === 'watch');
       const isLate = matters && now - behindSince > this.#runtime.timing.grace;
       if (isLate || (since !== undefined && !isSettled)) {

@@ -1,6 +1,5 @@
 import type { IPodSpec } from 'kubernetes-models/v1';
-import { AUTOSCALER_STATUS_CONFIG_MAP } from '../../cluster/reader';
-import { isCustomKind, type KubeObject, kindId } from '../../kube/object';
+import { AUTOSCALER_STATUS_CONFIG_MAP, isCustomKind, type KubeObject, kindId } from '../../kube/object';
 import { trimPodSpec } from '../../kube/pod-spec';
 import { type Fields, fieldsOf, isFields, listOf, textOf } from '../json';
 import { ON_DEMAND_KINDS, RESOURCES } from '../resources';

@@ -1,12 +1,12 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import { MapPinOff } from 'lucide-react';
-import { Suspense, useEffect, useRef } from 'react';
+import { useEffect, useRef } from 'react';
 import { HashRouter, Route, Routes, useLocation, useNavigationType } from 'react-router';
 import { ButtonLink } from '../components/button';
 import { ErrorBoundary } from '../components/error-boundary';
 import { Page } from '../components/page';
 import { Card } from '../components/section';
-import { EmptyState, LoadingState } from '../components/states';
+import { EmptyState } from '../components/states';
 import { Banners } from './banners';
 import { DropZone } from './drop-zone';
 import { Header } from './header/header';
@@ -50,14 +50,12 @@ function Shell() {
       <main ref={main} id="content" tabIndex={-1} className={styles.main}>
         <Banners />
         <ErrorBoundary key={pathname} name="This view">
-          <Suspense fallback={<LoadingState />}>
-            <Routes>
-              {ROUTES.map((route) => (
-                <Route key={route.path} path={route.path} element={<RouteView route={route} />} />
-              ))}
-              <Route path="*" element={<NotFound />} />
-            </Routes>
-          </Suspense>
+          <Routes>
+            {ROUTES.map((route) => (
+              <Route key={route.path} path={route.path} element={<RouteView route={route} />} />
+            ))}
+            <Route path="*" element={<NotFound />} />
+          </Routes>
         </ErrorBoundary>
       </main>
       <DropZone />

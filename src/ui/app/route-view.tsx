@@ -13,6 +13,8 @@ const PARTS = [
   () => import('../components/scenario/yaml-editor'),
   () => import('../components/cycle/score-chart'),
   () => import('../pages/autoscalers/history-charts'),
+  () => import('../components/cycle/scenario-cycles'),
+  () => import('../pages/what-if/questions'),
   () => import('./header/snapshot-dialog'),
   () => import('./header/scheduler-form'),
 ];
@@ -52,7 +54,6 @@ export function useViewPrefetch(): void {
 
 /**
  * The welcome stands in without changing the URL, so a link still leads to its view once a source is chosen.
- * `lazy` is not used, since React holds back for 300 ms whatever has once suspended.
  */
 export function RouteView({ route }: { route: AppRoute }) {
   const isOpen = useShownSource(() => true);

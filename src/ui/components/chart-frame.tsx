@@ -1,6 +1,5 @@
-import { type ReactNode, Suspense, useDeferredValue, useEffect, useState } from 'react';
+import { type ReactNode, useDeferredValue, useEffect, useState } from 'react';
 import styles from './chart-frame.module.css';
-import { LoadingState } from './states';
 
 interface LegendEntry {
   label: string;
@@ -35,7 +34,7 @@ interface ChartFrameProps {
   /** In rem. */
   height?: number;
   legend?: readonly LegendEntry[];
-  /** A lazy chart that fills its parent. */
+  /** A chart, fetched on demand, that fills its parent. */
   children: ReactNode;
 }
 
@@ -46,7 +45,7 @@ export function ChartFrame({ caption, height = 14, legend, children }: ChartFram
   return (
     <figure className={styles.frame}>
       <div className="figures" style={{ height: `${height}rem` }}>
-        <Suspense fallback={<LoadingState label="Loading the chart…" />}>{chart}</Suspense>
+        {chart}
       </div>
       {legend && <Legend entries={legend} />}
       <figcaption>{caption}</figcaption>

@@ -1,6 +1,6 @@
 /**
  * Props that give a Recharts chart the page's look: `<XAxis {...chartTheme.axis} />`. This file does not import
- * Recharts, and a component that does must be loaded with `lazy`, so that the first view stays small.
+ * Recharts, and a component that does must be loaded with `onDemand`, so that the first view stays small.
  */
 export const chartTheme = {
   axis: {

@@ -50,3 +50,6 @@ export const objectPath = (object: ObjectRef): string | undefined =>
 
 /** The route of a pod's diagnosis. */
 export const pendingPath = ({ namespace, name }: ObjectRef): string => path('pending', namespace, name);
+
+/** An object as the value of a URL parameter. */
+export const refParam = ({ kind, namespace, name }: ObjectRef): string => `${kind}/${namespace}/${name}`;

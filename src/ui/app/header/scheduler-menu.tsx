@@ -1,14 +1,15 @@
 import { SlidersHorizontal } from 'lucide-react';
-import { lazy, Suspense, useEffect, useState } from 'react';
+import { useEffect, useState } from 'react';
 import type { SourceSummary } from '../../../engine/types/core';
 import type { SchedulerChoice } from '../../../engine/types/cycle';
 import { Button } from '../../components/button';
 import { Dialog } from '../../components/dialog';
+import { onDemand } from '../../components/on-demand';
 import { useSchedulerChoices } from '../../stores/scheduler-choices';
 import { askEngine, configureSource, useShownSource } from '../../stores/sources';
 import styles from './header.module.css';
 
-const SchedulerForm = lazy(async () => ({ default: (await import('./scheduler-form')).SchedulerForm }));
+const SchedulerForm = onDemand(async () => (await import('./scheduler-form')).SchedulerForm, null);
 
 /** Says which scheduler configuration the replay goes by, and keeps the engine to what was chosen for this source. */
 export function SchedulerMenu({ summary: { status } }: { summary: SourceSummary }) {
@@ -54,9 +55,7 @@ export function SchedulerMenu({ summary: { status } }: { summary: SourceSummary 
         {origin !== 'file' && <span>assumed</span>}
       </Button>
       <Dialog title="Scheduler settings" open={open} onClose={() => setOpen(false)}>
-        <Suspense>
-          <SchedulerForm choice={choice ?? {}} savedError={error} onChange={change} />
-        </Suspense>
+        <SchedulerForm choice={choice ?? {}} savedError={error} onChange={change} />
       </Dialog>
     </>
   );

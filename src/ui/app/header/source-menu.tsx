@@ -9,10 +9,11 @@ import {
   Server,
   Undo2,
 } from 'lucide-react';
-import { lazy, Suspense, useRef, useState } from 'react';
+import { useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { SourceSummary } from '../../../engine/types/core';
 import { Button } from '../../components/button';
+import { onDemand } from '../../components/on-demand';
 import { Popover } from '../../components/popover';
 import { LESSON } from '../../stores/lessons';
 import { closeSource, MAIN, useSources } from '../../stores/sources';
@@ -20,7 +21,7 @@ import { pickFiles } from '../file-inputs';
 import { openDemo, openFiles, openLaunchFiles, openLive, useMayHaveApi, useStartUp } from '../start-up';
 import styles from './header.module.css';
 
-const SnapshotDialog = lazy(async () => ({ default: (await import('./snapshot-dialog')).SnapshotDialog }));
+const SnapshotDialog = onDemand(async () => (await import('./snapshot-dialog')).SnapshotDialog, null);
 
 const SOURCE_TYPES = {
   live: { icon: Server, name: 'Cluster' },
@@ -80,14 +81,12 @@ export function SourceMenu({ summary: { status } }: { summary: SourceSummary }) 
         <p className="muted">Or drop files anywhere on the page.</p>
       </Popover>
       {saving && (
-        <Suspense>
-          <SnapshotDialog
-            onClose={() => {
-              flushSync(() => setSaving(false));
-              triggerRef.current?.focus();
-            }}
-          />
-        </Suspense>
+        <SnapshotDialog
+          onClose={() => {
+            flushSync(() => setSaving(false));
+            triggerRef.current?.focus();
+          }}
+        />
       )}
     </>
   );

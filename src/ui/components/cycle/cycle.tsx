@@ -1,4 +1,4 @@
-import { lazy, useState } from 'react';
+import { useState } from 'react';
 import type { Cycle as CycleData, CycleStage, CycleSubject } from '../../../engine/types/cycle';
 import { countOf, formatNumber } from '../../../kube/format';
 import { useEngineQuery } from '../../hooks/use-engine-query';
@@ -8,6 +8,7 @@ import { Caveats } from '../caveats';
 import { ChartFrame } from '../chart-frame';
 import { Stack } from '../layout';
 import { ObjectLink } from '../object-link';
+import { onDemand } from '../on-demand';
 import { QueryView } from '../query-view';
 import { Raw } from '../raw';
 import { RichText } from '../rich-text';
@@ -18,7 +19,7 @@ import { NodeWorking } from './node-working';
 import { StageList } from './stage-list';
 import { usePlayer } from './use-player';
 
-const ScoreChart = lazy(async () => ({ default: (await import('./score-chart')).ScoreChart }));
+const ScoreChart = onDemand(async () => (await import('./score-chart')).ScoreChart);
 
 /** The sentence about a preemption names this many. */
 const VICTIMS_NAMED = 4;

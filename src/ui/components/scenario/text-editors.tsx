@@ -1,5 +1,5 @@
 import { FileUp } from 'lucide-react';
-import { lazy, Suspense, useMemo, useState } from 'react';
+import { useMemo, useState } from 'react';
 import { decodeText, isDataFile } from '../../../engine/file-text';
 import { readFields, toYaml } from '../../../engine/scenario-text';
 import type { FileInput } from '../../../engine/types/core';
@@ -9,6 +9,7 @@ import { Button } from '../button';
 import { dropTarget } from '../drop-target';
 import { TextInput } from '../inputs';
 import { Notice } from '../notice';
+import { onDemand } from '../on-demand';
 import { LoadingState } from '../states';
 import { ObjectInput, useTextOf, WORKLOAD_KINDS } from './fields';
 import type { EditorProps } from './step-kinds';
@@ -17,14 +18,15 @@ import type { YamlEditorProps } from './yaml-editor';
 
 const LARGEST_TEXT = 8 * 1024 ** 2;
 
-const YamlEditor = lazy(async () => ({ default: (await import('./yaml-editor')).YamlEditor }));
+const YamlEditor = onDemand(
+  async () => (await import('./yaml-editor')).YamlEditor,
+  <LoadingState label="Loading the editor…" />,
+);
 
 function Yaml(props: YamlEditorProps) {
   return (
     <div className={styles.wide}>
-      <Suspense fallback={<LoadingState label="Loading the editor…" />}>
-        <YamlEditor {...props} />
-      </Suspense>
+      <YamlEditor {...props} />
     </div>
   );
 }

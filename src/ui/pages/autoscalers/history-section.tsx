@@ -1,16 +1,16 @@
-import { lazy } from 'react';
 import type { AutoscalerDetail, History, Rescale } from '../../../engine/types/autoscalers';
 import { Age } from '../../components/age';
 import { ChartFrame } from '../../components/chart-frame';
 import { Columns, Stack } from '../../components/layout';
+import { onDemand } from '../../components/on-demand';
 import { Disclosure } from '../../components/raw';
 import { Section } from '../../components/section';
 import type { Column } from '../../components/table/column';
 import { Table } from '../../components/table/table';
 import { seriesColor, TARGET_COLOR } from './series-colors';
 
-const ReplicaChart = lazy(async () => ({ default: (await import('./history-charts')).ReplicaChart }));
-const MetricChart = lazy(async () => ({ default: (await import('./history-charts')).MetricChart }));
+const ReplicaChart = onDemand(async () => (await import('./history-charts')).ReplicaChart);
+const MetricChart = onDemand(async () => (await import('./history-charts')).MetricChart);
 
 const COLUMNS: Column<Rescale>[] = [
   { id: 'at', header: 'When', value: ({ at }) => at, cell: ({ at }) => <Age since={at} ago /> },

@@ -1,13 +1,20 @@
 import type { ScenarioReport } from '../../../engine/types/whatif';
 import { BayPlan } from '../../components/bay-plan/bay-plan';
-import { ScenarioCycles } from '../../components/cycle/scenario-cycles';
+import { onDemand } from '../../components/on-demand';
 import { BeforeAfter } from '../../components/scenario/before-after';
 import { Card } from '../../components/section';
 import { Tabs } from '../../components/tabs';
 import { useNamespace } from '../../hooks/use-namespace';
 import { useUrlState } from '../../hooks/use-url-state';
 import { Moves } from './moves';
-import { type Basis, Headroom, NodesNeeded, Resilience } from './questions';
+import type { Basis } from './questions';
+
+const ScenarioCycles = onDemand(
+  async () => (await import('../../components/cycle/scenario-cycles')).ScenarioCycles,
+);
+const Headroom = onDemand(async () => (await import('./questions')).Headroom);
+const NodesNeeded = onDemand(async () => (await import('./questions')).NodesNeeded);
+const Resilience = onDemand(async () => (await import('./questions')).Resilience);
 
 const MOST_STEPPED = 500;
 

@@ -9,6 +9,7 @@ import { Caveats } from '../../components/caveats';
 import { Stack } from '../../components/layout';
 import { Notice } from '../../components/notice';
 import { ObjectLink } from '../../components/object-link';
+import { refParam } from '../../components/object-path';
 import { QueryView } from '../../components/query-view';
 import { Disclosure } from '../../components/raw';
 import { RichText } from '../../components/rich-text';
@@ -33,8 +34,6 @@ export interface Basis {
   steps: readonly Step[];
   pin: string | undefined;
 }
-
-export const refParam = ({ kind, namespace, name }: ObjectRef) => `${kind}/${namespace}/${name}`;
 
 const asOf = ({ steps }: Basis) =>
   steps.some(({ enabled }) => enabled !== false) ? 'after the steps' : 'as it stands';

@@ -3,12 +3,12 @@ import { useLocation } from 'react-router';
 import { draftOf, isScenarioLink, parseScenarioLink, readScenarioFile } from '../../../engine/scenario-text';
 import type { FileInput } from '../../../engine/types/core';
 import type { Scenario } from '../../../engine/types/scenario';
+import { refParam } from '../../components/object-path';
 import { textOfFiles } from '../../components/scenario/text-editors';
 import type { Handover } from '../../components/what-if-button';
 import { useUrlUpdate } from '../../hooks/use-url-state';
 import { savedScenario } from '../../stores/saved-scenario';
 import { scenarioOf } from '../../stores/scenario';
-import { refParam } from './questions';
 
 const SCENARIO_HEADER = /^[\s{]*"?bayplan"?\s*:\s*["']?scenario\b/m;
 const MANIFEST = /^\W*(apiVersion|kind)\W*:/m;

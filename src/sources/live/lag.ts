@@ -1,0 +1,32 @@
+/** A revision that the server had reached by some time. */
+export interface Checkpoint {
+  revision: number;
+  at: number;
+}
+
+/**
+ * Notices a watch that works but has fallen behind, as on a slow link or a busy computer. A change whose revision
+ * the server had reached at an earlier check is at least that old.
+ */
+export class Lag {
+  /** A kind that is kept in an etcd of its own counts its revisions apart. */
+  #isComparable = false;
+  #last: { madeBy: number; heardAt: number } | undefined;
+
+  /** `before` is the last check from before the list. */
+  listed(revisions: readonly number[], before: Checkpoint | undefined): void {
+    this.#isComparable = !!before && revisions.every((revision) => revision >= before.revision);
+    this.#last = undefined;
+  }
+
+  hear(revision: number, checkpoints: readonly Checkpoint[], now: number): void {
+    const reached = this.#isComparable && checkpoints.find((each) => each.revision >= revision);
+    this.#last = reached ? { madeBy: reached.at, heardAt: now } : undefined;
+  }
+
+  /** The time that the data stands at, for as long as changes keep coming more than `grace` late. */
+  lateSince(now: number, grace: number): number | undefined {
+    const last = this.#last;
+    return last && last.heardAt - last.madeBy > grace && now - last.heardAt < grace ? last.madeBy : undefined;
+  }
+}

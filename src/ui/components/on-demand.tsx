@@ -1,0 +1,30 @@
+import { type ComponentType, type ReactNode, startTransition, useEffect, useState } from 'react';
+import { LoadingState } from './states';
+
+/**
+ * A component whose code is fetched when it is first drawn. `lazy` is not used, since React holds back for 300 ms
+ * whatever has once suspended.
+ */
+export function onDemand<Props extends object>(
+  load: () => Promise<ComponentType<Props>>,
+  meanwhile: ReactNode = <LoadingState />,
+): ComponentType<Props> {
+  let known: ComponentType<Props> | undefined;
+  return function OnDemand(props) {
+    const [{ Loaded, error }, setOutcome] = useState<{ Loaded?: ComponentType<Props>; error?: unknown }>({
+      Loaded: known,
+    });
+    useEffect(() => {
+      if (Loaded) return;
+      load().then(
+        (loaded) => {
+          known = loaded;
+          startTransition(() => setOutcome({ Loaded: loaded }));
+        },
+        (cause: unknown) => setOutcome({ error: cause }),
+      );
+    }, [Loaded]);
+    if (error) throw error;
+    return Loaded ? <Loaded {...props} /> : meanwhile;
+  };
+}
