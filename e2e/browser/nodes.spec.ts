@@ -1,6 +1,7 @@
 import { expect, type Page } from '@playwright/test';
 import { node, pod } from '../../src/testing/builders';
-import { expectAccessible, openDemo } from './page-helpers';
+import { syntheticCluster } from '../bench/synthetic-cluster';
+import { expectAccessible, openDemo, openFiles } from './page-helpers';
 import { test } from './test';
 
 const firstColumn = (page: Page, table: string) =>
@@ -159,4 +160,29 @@ test('the table fits a laptop, and the bars keep their room on a phone', async (
   const bar = page.locator('[data-node="gpu-a1"] [data-column="0"]');
   await expect.poll(async () => (await bar.boundingBox())?.width).toBeLessThan(200);
   await expect.poll(async () => (await bar.boundingBox())?.width).toBeGreaterThan(140);
+});
+
+test('in a large cluster a cell opens its node, and every pod of a crowded plan can be reached', async ({
+  page,
+  staticUrl,
+}) => {
+  const items = [...syntheticCluster({ nodes: 250, pods: 6000, lean: true })];
+  const buffer = Buffer.from(JSON.stringify({ kind: 'List', items }));
+  await page.goto(`${staticUrl}#/nodes?group=@none`);
+  await openFiles(page, { name: 'large.json', mimeType: 'application/json', buffer });
+  const plan = page.getByRole('group', { name: /^Bay plan of 250 nodes/ });
+  await plan.locator('svg').click({ position: { x: 5, y: 5 } });
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('node-00000');
+  await page.goBack();
+
+  await page.getByLabel('Draw the pods').check();
+  await expect(plan.locator('[data-node=node-00000]')).toBeVisible();
+  await plan.evaluate((scroller) => scroller.scrollTo({ top: scroller.scrollHeight }));
+  const cpu = plan.locator('[data-node=node-00249] [data-column="0"]');
+  await cpu.hover();
+  const residents = items.filter(({ spec }) => spec?.nodeName === 'node-00249');
+  await expect(cpu.locator('a')).toHaveCount(residents.length);
+  await cpu.locator('a').last().click();
+  await expect(page).toHaveURL(/#\/pods\//);
+  await expect(page.getByRole('main')).toContainText('node-00249');
 });

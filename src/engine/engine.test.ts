@@ -118,7 +118,7 @@ describe('announcements', () => {
 
   test('a steady stream is announced four times a second, with its kinds', async () => {
     const { announced, churn } = await quiet();
-    await churn(1000);
+    await churn(990);
     expect(announced.map(({ kinds }) => kinds)).toEqual([['Node'], ['Node'], ['Node'], ['Node']]);
   });
 
@@ -140,6 +140,14 @@ describe('announcements', () => {
     engine.setHidden(false);
     await vi.advanceTimersByTimeAsync(50);
     expect(announced).toHaveLength(2);
+  });
+
+  test('the outcome of a read is announced at once, and as no change to the cluster', async () => {
+    const { announced, churn, engine } = await quiet();
+    await churn(10);
+    const { hasReads } = await engine.answer('main', ({ read }) => read(EVENTS), {});
+    await vi.advanceTimersByTimeAsync(100);
+    expect([hasReads, announced.at(-1)]).toMatchObject([true, { kinds: [], reads: true }]);
   });
 
   test('a change of settings bears on every answer', async () => {

@@ -91,7 +91,8 @@ export function Bars({ plan, label, appearance, viewKey, onWant }: BarsProps) {
         className={styles.scroller}
         {...surface(label, { step, path: row && pathTo(appearance, row, pod) })}
         onPointerMove={follow}
-        onPointerOver={follow}
+        // A crowded line turns into boxes under a pointer that may then lie still.
+        onPointerOver={isCrowded && row && !byKey ? follow : undefined}
       >
         <ul
           className={styles.lines}
