@@ -22,8 +22,8 @@ export type StepDetail =
   /** `namespace` is for objects that name none, as in `kubectl apply -n`. */
   | { type: 'apply'; objects: readonly KubeObject[]; namespace?: string }
   /**
-   * What `kubectl patch` would take for the workload or bare pod: maps merge, `null` deletes, containers
-   * merge by name, and any other list is replaced. A bare pod or a Job is deleted and made again.
+   * What `kubectl patch` would take for the workload or bare pod: maps merge, `null` deletes, and lists such
+   * as containers merge by key. A bare pod or a Job is deleted and made again.
    */
   | { type: 'patch'; target: ObjectRef; patch: object }
   /** Quantities for one container, or the first. A limit that falls below its request rises with it. */

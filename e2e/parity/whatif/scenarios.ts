@@ -39,7 +39,8 @@ const apart = (more = {}) => ({
 /** Between them, these do every kind of step. */
 export const SAMPLED: Record<string, Build> = {
   'scaling up past the room, down, to the maximum, and away': ({ id, nodes, web, apply, scale, target }) => ({
-    nodes: nodes(4, 2),
+    // On 4 and 2, the second pod would tie if the scheduler had not yet seen the ReplicaSet to spread it by.
+    nodes: nodes(3, 2),
     steps: [
       apply(web(2, '1')),
       scale('Deployment', 'web', 8),
@@ -201,6 +202,24 @@ export const SAMPLED: Record<string, Build> = {
 };
 
 export const FURTHER: Record<string, Build> = {
+  'a patch that merges ports and puts a container first': ({ nodes, web, apply, target }) => {
+    const main = (port: number) => ({ name: 'main', ports: [{ containerPort: port, hostPort: port }] });
+    const patch = (...containers: object[]): Step => ({
+      type: 'patch',
+      target: target('Deployment', 'web'),
+      patch: { spec: { template: { spec: { containers } } } },
+    });
+    return {
+      nodes: nodes(4),
+      steps: [
+        apply(web(2, '1', { spec: { strategy: { type: 'Recreate' } } })),
+        patch(main(80)),
+        patch({ name: 'side', ...v2 }, { name: 'main', ports: [{ containerPort: 81 }] }),
+        patch({ name: 'main', ports: [{ containerPort: 80, $patch: 'delete' }] }),
+      ],
+      verdict: 'fits',
+    };
+  },
   'a stuck rollout that is scaled, then given room': ({ name, nodes, web, apply, scale }) => ({
     nodes: nodes(4, 4, 4),
     steps: [

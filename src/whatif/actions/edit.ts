@@ -6,10 +6,11 @@ import type { KubeObject, ObjectRef } from '../../kube/object';
 import type { Container, PodSpec, Requirements } from '../../kube/pod-spec';
 import { parseAmount } from '../../kube/quantity';
 import { isExtendedResource, isHugePages, toQuantities } from '../../kube/resources';
-import { newTable, type Table } from '../../kube/table';
+import { newTable } from '../../kube/table';
 import type { StepOf } from '../steps';
 import type { World } from '../world';
 import { applyObjects } from './apply';
+import { strategicMerge } from './strategic-merge';
 import { deleteObject, recordAt, WORKLOAD_KINDS } from './workloads';
 
 const writtenAmounts = ({ requests, limits }: Requirements) => ({
@@ -72,26 +73,6 @@ function manifestOf(record: Meta, template = templateIn(record)): KubeObject {
   return { kind, metadata: { name, namespace, labels, annotations }, spec: { ...spec, ...withTemplate } };
 }
 
-const isMap = (value: unknown): value is Table<unknown> =>
-  typeof value === 'object' && !!value && !Array.isArray(value);
-
-function merged(base: unknown, patch: unknown, field = ''): unknown {
-  if (Array.isArray(patch) && Array.isArray(base) && /^(containers|initContainers)$/.test(field)) {
-    const named = (list: IContainer[], { name }: IContainer) => list.find((other) => other?.name === name);
-    return [
-      ...base.map((each) => merged(each, named(patch, each) ?? {})),
-      ...patch.filter((each) => !named(base, each)),
-    ];
-  }
-  if (!isMap(patch)) return patch;
-  const result = newTable(isMap(base) ? base : {});
-  for (const [key, value] of Object.entries(patch)) {
-    if (value === null) delete result[key];
-    else result[key] = merged(result[key], value, key);
-  }
-  return result;
-}
-
 /** A pod's spec and a Job's template cannot change, so those are made again. */
 function* edit(world: World, target: ObjectRef, change: (record: Meta) => KubeObject): Generator<void> {
   const record = recordAt(world.cluster, target);
@@ -108,7 +89,7 @@ function* edit(world: World, target: ObjectRef, change: (record: Meta) => KubeOb
 }
 
 export const patch = (world: World, step: StepOf<'patch'>): Generator<void> =>
-  edit(world, step.target, (record) => merged(manifestOf(record), step.patch) as KubeObject);
+  edit(world, step.target, (record) => strategicMerge(manifestOf(record), step.patch) as KubeObject);
 
 export const setTemplate = (world: World, { target, template }: StepOf<'set-template'>): Generator<void> =>
   edit(world, target, (record) => manifestOf(record, template));

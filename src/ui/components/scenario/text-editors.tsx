@@ -128,7 +128,7 @@ export function PatchEditor({ draft, created, onChange }: EditorProps<'patch'>) 
       <FieldsYaml
         label="Patch"
         shape={draft.target.kind}
-        hint="The fields to change. Containers merge by name, and any other list is replaced whole."
+        hint="The fields to change. Containers, env, ports and volumes merge, as in kubectl patch. Tolerations and spread constraints are replaced whole."
         value={draft.patch}
         unreadable={draft.unreadable}
         onChange={(patch, unreadable) => onChange({ ...draft, patch, unreadable })}
