@@ -4,6 +4,7 @@ import { PRESETS, type SchedulerConfig } from '../scheduler/config/profile';
 import { addNodes } from './actions/add-nodes';
 import { applyObjects } from './actions/apply';
 import { patch, setRequests, setTemplate } from './actions/edit';
+import { withoutIdleHooks } from './actions/helm-hooks';
 import { cordon, drain, label, removeNodes, taint, untaint } from './actions/nodes';
 import { autoscalerOf, deleteObject, scale, scaleToMaximum } from './actions/workloads';
 import { conclude } from './conclude';
@@ -15,7 +16,7 @@ import { type PlayOptions, World } from './world';
 function* act(world: World, step: Step): Generator<void, unknown> {
   switch (step.type) {
     case 'apply':
-      return yield* applyObjects(world, step);
+      return yield* applyObjects(world, withoutIdleHooks(world, step));
     case 'patch':
       return yield* patch(world, step);
     case 'set-requests':

@@ -14,6 +14,8 @@ const TONES: Record<Note['code'], Finding['tone']> = {
   'job-fails': 'warning',
   'namespace-missing': 'warning',
   'not-modelled': 'warning',
+  'given-twice': 'warning',
+  'idle-hook': 'info',
   'unknown-controller': 'info',
   'running-shape': 'info',
   'volume-zone-assumed': 'info',
@@ -53,6 +55,10 @@ function textOf(real: Cluster, notes: readonly Note[], first: Note): Sentence {
       return say`The ${by('namespace')} ${names} ${by('does', 'do')} not exist yet, and must be created first.`;
     case 'not-modelled':
       return say`Not modelled, so any pods that ${by('it leads', 'they lead')} to are left out: ${kindsOf(notes)}.`;
+    case 'given-twice':
+      return say`${names} ${by('is', 'are')} given more than once. The last manifest counts.`;
+    case 'idle-hook':
+      return say`Left out, as ${by('a Helm hook', 'Helm hooks')} that an install or upgrade does not run: ${names}.`;
     case 'unknown-controller':
       return say`What controls ${names} is not modelled. It is taken to make copies of the pods that it has.`;
     case 'running-shape':

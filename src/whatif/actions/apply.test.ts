@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { clusterOf, node, object, pod } from '../../testing/builders';
-import { apply, played, tally } from '../../testing/scenarios';
+import { apply, deployment, job, nodes, played, running, tally, target } from '../../testing/scenarios';
 
 const refusalOf = (objects, manifest) =>
   played(clusterOf(node('n1'), objects), apply(manifest)).refusedObjects[0]?.refusal.message ?? 'accepted';
@@ -62,4 +62,83 @@ it.each([
   expect(tally(played(clusterOf(node('n1')), apply(object(kind, 'x', { apiVersion })))).notes).toEqual([
     code,
   ]);
+});
+
+describe('a Helm hook', () => {
+  const hook = (manifest, events, more = {}) => ({
+    ...manifest,
+    metadata: { ...manifest.metadata, annotations: { 'helm.sh/hook': events, ...more } },
+  });
+
+  it.each([
+    ['test', { placed: 0, notes: ['idle-hook'] }],
+    ['test-success', { placed: 0, notes: ['idle-hook'] }],
+    ['pre-delete,post-rollback', { placed: 0, notes: ['idle-hook'] }],
+    ['test, pre-upgrade', { placed: 1, notes: [] }],
+  ])('for %s', (events, expected) => {
+    expect(tally(played(clusterOf(node('n1')), apply(hook(pod('p'), events))))).toMatchObject(expected);
+  });
+
+  it('that exists can be edited like any pod', () => {
+    const cluster = clusterOf(node('n1'), hook(pod('p', { cpu: '99' }), 'test'));
+    const edit = { type: 'set-requests', target: target('Pod', 'p'), requests: { cpu: '1' } };
+    expect(played(cluster, edit).placements).toHaveLength(1);
+  });
+
+  it.each([
+    [{}, { verdict: 'fits', placed: 1 }],
+    [{ 'helm.sh/hook-delete-policy': 'hook-failed' }, { verdict: 'refused' }],
+  ])('meets its last run under %o', (policy, expected) => {
+    const cluster = running(node('n1'), job('migrate', { cpu: '1' }));
+    const next = hook(job('migrate', { cpu: '2' }), 'pre-upgrade', policy);
+    expect(tally(played(cluster, apply(next)))).toMatchObject(expected);
+  });
+});
+
+it('takes the last of a workload that is given twice, and starts no rollout', () => {
+  const twice = apply(
+    deployment('web', { replicas: 2, cpu: '1' }),
+    deployment('web', { replicas: 3, cpu: '500m' }),
+  );
+  expect(tally(played(clusterOf(node('n1')), twice))).toMatchObject({
+    placed: 3,
+    rollout: undefined,
+    notes: ['given-twice'],
+  });
+});
+
+describe('a Service', () => {
+  const service = (name, ports, spec = {}) =>
+    object('Service', name, { spec: { type: 'NodePort', ports, ...spec } });
+  const taken = { port: 80, nodePort: 30080 };
+
+  it.each([
+    ['keeps a port that its manifest omits', [service('old', [{ port: 80 }]), service('new', [taken])], 1],
+    [
+      'frees it with its type',
+      [service('old', [{ port: 80 }], { type: 'ClusterIP' }), service('new', [taken])],
+      0,
+    ],
+    ['may not ask for a port twice', [service('old', [taken, { ...taken, port: 81 }])], 1],
+    ['may share one between protocols', [service('old', [taken, { ...taken, protocol: 'UDP' }])], 0],
+    ['may not check health on it', [service('old', [taken], { healthCheckNodePort: 30080 })], 1],
+  ])('%s', (_, manifests, refused) => {
+    const { refusedObjects } = played(clusterOf(node('n1'), service('old', [taken])), apply(manifests));
+    expect(refusedObjects).toHaveLength(refused);
+  });
+});
+
+it("keeps a namespace's other labels", () => {
+  const labelled = (labels) => ({ kind: 'Namespace', metadata: { name: 'shop', labels } });
+  const { after } = played(clusterOf(node('n1'), labelled({ team: 'a' })), apply(labelled({ tier: 'b' })));
+  expect(after.get('Namespace', '', 'shop').labels).toMatchObject({ team: 'a', tier: 'b' });
+});
+
+it.each([
+  [{ unschedulable: true }, { removed: 0, unplaced: 1 }],
+  [{ taints: [{ key: 'repair', effect: 'NoExecute' }] }, { removed: 1, unplaced: 2 }],
+])('acts on a manifest that gives a node %o', (spec, expected) => {
+  const cluster = running(nodes(1), deployment('web', { replicas: 1 }));
+  const step = apply({ kind: 'Node', metadata: { name: 'n1' }, spec }, pod('p'));
+  expect(tally(played(cluster, step))).toMatchObject(expected);
 });

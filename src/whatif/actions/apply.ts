@@ -1,4 +1,3 @@
-import type { Cluster } from '../../cluster/cluster';
 import { isWhole } from '../../cluster/coverage';
 import type { Budget } from '../../cluster/eviction';
 import type { Meta, NodeRecord, PodRecord, Records, Templated } from '../../cluster/records';
@@ -16,11 +15,18 @@ import type { StepOf } from '../steps';
 import type { World } from '../world';
 import { joinNode } from './add-nodes';
 import { applyPod } from './apply-pod';
+import { applyService } from './apply-service';
 import { applyWorkload } from './apply-workload';
-import { wakeDaemonSets } from './nodes';
-import { type Autoscaler, autoscalerOf, SCALABLE_KINDS, scale, WORKLOAD_KINDS } from './workloads';
-
-type Service = Records['Service'];
+import { replacesLastRun } from './helm-hooks';
+import { cordon, evictIntolerant, wakeDaemonSets } from './nodes';
+import {
+  type Autoscaler,
+  autoscalerOf,
+  deleteObject,
+  SCALABLE_KINDS,
+  scale,
+  WORKLOAD_KINDS,
+} from './workloads';
 
 /** Controllers retry, so whatever a file's order, its pods end up under the rules that it sets. */
 const STAGES = [
@@ -44,25 +50,6 @@ const ADD_ON_GROUP = /^(autoscaling|app|.+\.(networking|storage|node|sigs))\.k8s
 
 const stageOf = (kind: string) => STAGES.findIndex((kinds) => kinds.includes(kind));
 
-const nodePortsOf = ({ spec }: Service): number[] =>
-  [...(spec?.ports ?? []).map(({ nodePort }) => nodePort), spec?.healthCheckNodePort].flatMap(
-    (port) => port || [],
-  );
-
-/** A node port is taken for every protocol at once. */
-function takenPort(cluster: Cluster, service: Service): Refusal | undefined {
-  const wanted = nodePortsOf(service);
-  for (const other of wanted.length > 0 ? cluster.all('Service') : []) {
-    const port = other.key !== service.key && nodePortsOf(other).find((each) => wanted.includes(each));
-    if (port)
-      return {
-        code: 'node-port',
-        message: `node port ${port} is already allocated, to Service ${other.key}`,
-      };
-  }
-  return undefined;
-}
-
 function applyNode(world: World, node: NodeRecord): undefined {
   const live = world.cluster.entry(node.name)?.node;
   if (live)
@@ -72,6 +59,9 @@ function applyNode(world: World, node: NodeRecord): undefined {
       taints: node.taints.length > 0 ? node.taints : live.taints,
     });
   else joinNode(world, node);
+  if (node.unschedulable || live?.unschedulable) cordon(world, { names: [node.name] }, true);
+  for (const taint of node.taints)
+    if (taint.effect === 'NoExecute') evictIntolerant(world, node, taint, 'tainted');
   wakeDaemonSets(world, [node]);
 }
 
@@ -84,12 +74,18 @@ function applyRecord(world: World, record: Meta, object: KubeObject): Refusal | 
       return applyPod(world, record as PodRecord, object);
     case 'Node':
       return applyNode(world, record as NodeRecord);
+    case 'Namespace':
+      // Others label a namespace too, and applying it leaves their labels alone.
+      return world.store({
+        ...(live ?? record),
+        labels: Object.assign(newTable(live?.labels), record.labels),
+      });
     case 'PersistentVolumeClaim':
       return live ? updateClaim(world, live as Claim, record as Claim) : admitClaim(world, record as Claim);
     case 'PersistentVolume':
       return live ? undefined : world.store({ ...record, status: undefined });
     case 'Service':
-      return takenPort(cluster, record as Service) ?? world.store(record);
+      return applyService(world, record as Records['Service']);
     case 'PodDisruptionBudget':
       return world.store(world.budgets.recomputed(record as Budget));
     case 'PriorityClass':
@@ -129,7 +125,14 @@ function readAll(world: World, { objects, namespace: fallback }: Omit<StepOf<'ap
       throw new InputError(`${record.kind} ${record.key}: ${(error as Error).message}`);
     }
   }
-  return entries.sort((a, b) => stageOf(a.record.kind) - stageOf(b.record.kind));
+  const last = new Map<string, (typeof entries)[number]>();
+  for (const entry of entries) {
+    const key = refKey(entry.record);
+    if (last.has(key) && stageOf(entry.record.kind) === stageOf('Pod'))
+      world.journal.note({ code: 'given-twice', object: refOf(entry.record) });
+    last.set(key, entry);
+  }
+  return [...last.values()].sort((a, b) => stageOf(a.record.kind) - stageOf(b.record.kind));
 }
 
 /** Whatever its metrics say, an autoscaler first brings its target within its bounds. */
@@ -151,6 +154,8 @@ export function* applyObjects(world: World, step: Omit<StepOf<'apply'>, 'type'>)
   const entries = readAll(world, step);
   for (const { record, object } of entries) {
     const { kind, namespace } = record;
+    if (/^(Pod|Job)$/.test(kind) && replacesLastRun(object) && cluster.get(kind, namespace, record.name))
+      deleteObject(world, record);
     const live = cluster.get(kind, namespace, record.name) as ReplicaSet | undefined;
     if (stageOf(kind) === 0) {
       world.moulds = new Map();

@@ -69,7 +69,7 @@ function outlasts({ spec, owner }: PodRecord, taint: Taint): boolean {
   return owner?.kind === 'Node' || (!!toleration && typeof toleration.tolerationSeconds !== 'number');
 }
 
-function evictIntolerant(world: World, node: NodeRecord, taint: Taint, cause: RemovalCause): void {
+export function evictIntolerant(world: World, node: NodeRecord, taint: Taint, cause: RemovalCause): void {
   for (const pod of world.cluster.podsOn(node.name))
     if (!isTerminating(pod) && !outlasts(pod, taint)) world.removePod(pod, cause);
 }
