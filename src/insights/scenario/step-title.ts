@@ -25,6 +25,8 @@ const amountsText = (quantities: Table<string>) =>
 function changesIn(value: unknown, field: string): string[] {
   if (typeof value !== 'object' || value === null)
     return field === 'name' ? [] : [`${field} ${value ?? 'unset'}`];
+  if ('name' in value && '$patch' in value && value.$patch === 'delete') return [`no ${value.name}`];
+  if ('name' in value && 'value' in value) return [`${value.name}=${value.value}`];
   return Object.entries(value).flatMap(([key, inner]) =>
     changesIn(inner, Array.isArray(value) ? field : key),
   );

@@ -80,6 +80,7 @@ describe('a patch', () => {
     'spec: {strategy: {rollingUpdate: {maxSurge: 0}}}',
     'spec: {strategy: {type: Recreate, rollingUpdate: null}}',
     'spec: {strategy: null, template: {spec: {topologySpreadConstraints: null}}}',
+    'spec: {template: {spec: {topologySpreadConstraints: [{$patch: replace}]}}}',
     'spec: null',
   ])('may leave fields out, or unset them: %s', (text) => {
     expect(readFields(text, 'Deployment').mistakes).toEqual([]);

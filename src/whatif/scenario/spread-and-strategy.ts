@@ -42,6 +42,7 @@ export function* checkStrategy(kind: string, spec: WithStrategy | undefined): Ge
 
 export function* checkSpread(spec: Partial<IPodSpec> | undefined, path: FieldPath): Generator<Flaw> {
   for (const [index, constraint] of (spec?.topologySpreadConstraints ?? []).entries()) {
+    if ('$patch' in constraint && constraint.$patch === 'replace') continue;
     const at = [...path, 'topologySpreadConstraints', index];
     if (!(constraint.maxSkew > 0)) yield flaw([...at, 'maxSkew'], 'maxSkew must be 1 or more.');
     else if (!constraint.whenUnsatisfiable)
