@@ -27,17 +27,24 @@ const DEFAULTS = new Map<string, unknown>([
   ['httpGet.path', '/'],
   ['httpGet.scheme', 'HTTP'],
   ['fieldRef.apiVersion', 'v1'],
-  ['resourceFieldRef.divisor', '0'],
+  ['resourceFieldRef.divisor', parseMillis('0')],
+  ['iscsi.iscsiInterface', 'default'],
+  ['rbd.pool', 'rbd'],
+  ['rbd.user', 'admin'],
+  ['rbd.keyring', '/etc/ceph/keyring'],
+  ['azureDisk.cachingMode', 'ReadWrite'],
+  ['azureDisk.fsType', 'ext4'],
+  ['azureDisk.kind', 'Shared'],
   ['serviceAccountToken.expirationSeconds', 3600],
   ...['configMap', 'secret', 'downwardAPI', 'projected'].map((v) => [`${v}.defaultMode`, 0o644] as const),
 ]);
 
 /** The server stores these only when they are not zero or false. */
 const DROPPED_AT_ZERO =
-  /^(readOnly|hostNetwork|hostPID|hostIPC|stdin|stdinOnce|tty|hostPort|initialDelaySeconds)$/;
+  /^(readOnly|hostNetwork|hostPID|hostIPC|stdin|stdinOnce|tty|hostPort|partition|(initialDelay|timeout|period)Seconds|(success|failure)Threshold)$/;
 /** Empty means the same as absent for these, unlike for a selector. */
 const DROPPED_WHEN_EMPTY =
-  /^(metadata|labels|annotations|nodeSelector|resources|requests|limits|securityContext|emptyDir)$/;
+  /^(metadata|labels|annotations|nodeSelector|resources|requests|limits|securityContext|emptyDir|matchLabels|volumeAttributes)$/;
 /** Their keys are the user's, and an empty value counts. */
 const FREE_MAP = /^(labels|annotations|nodeSelector|matchLabels|volumeAttributes)$/;
 const QUANTITY_MAP = /^(requests|limits|overhead)$/;
@@ -78,7 +85,8 @@ function canonical(value: unknown, role: string): unknown {
   const fields = newTable<unknown>();
   for (const field of Object.keys(value).sort(compareText)) {
     if (value[field] === null || value[field] === undefined) continue;
-    const isQuantity = QUANTITY_MAP.test(role) || (role === 'emptyDir' && field === 'sizeLimit');
+    const isQuantity =
+      QUANTITY_MAP.test(role) || /^(emptyDir\.sizeLimit|resourceFieldRef\.divisor)$/.test(`${role}.${field}`);
     const inner = isQuantity ? amountOf(value[field]) : canonical(value[field], roleOf(field));
     if (!isImplied(role, field, inner, value)) fields[field] = inner;
   }
