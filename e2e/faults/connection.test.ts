@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { type Lab, startLab } from '../lab/lab';
 import { deployment, node, pod } from '../lab/objects';
@@ -139,6 +140,25 @@ describe('goes stale and recovers when', () => {
     await model.reaches('live');
     expect(model.history.find(({ fault }) => fault?.cause === 'asleep').dataTime).toBeLessThan(Date.now());
   });
+});
+
+it('does not call late what changed during a slow list', async () => {
+  let isSlow = true;
+  const isHeld = (url) => isPodList(url) && url.searchParams.has('continue');
+  const model = follow(proxy.url, {
+    timing: { grace: 1000 },
+    fetch: async (url, options) => {
+      if (isHeld(new URL(String(url)))) await waitFor('the list to go on', () => !isSlow);
+      return fetch(url, options);
+    },
+  });
+  await waitFor('the first page of pods', () => model.sink.keys('Pod').length > 0);
+  await changePods(lab);
+  await sleep(1500);
+  isSlow = false;
+  await model.equalsFreshList(lab);
+  await sleep(500);
+  expect(model.history.filter(({ fault }) => fault?.message.includes('changes faster'))).toEqual([]);
 });
 
 it('lists again when a watch has expired', async () => {

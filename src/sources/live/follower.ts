@@ -75,6 +75,7 @@ export class Follower {
     this.failure = undefined;
     this.#failures = 0;
     this.#watchAgainAt = 0;
+    this.lag.restart();
     while (!session.scope.ended) {
       try {
         this.#feeds ??= await this.#list(session);
@@ -144,6 +145,7 @@ export class Follower {
         watches.push(watch);
       }
       this.refusal = undefined;
+      this.lag.watching(runtime.now());
       this.#settle();
     } catch (error) {
       // Lists that work are better than a watch that keeps failing.

@@ -13,6 +13,19 @@ test.each([
 ])('%s', (_name, listed, heard, now, expected) => {
   const lag = new Lag();
   lag.listed([listed], CHECKS[0]);
+  lag.watching(1);
   lag.hear(heard, CHECKS, 21);
   expect(lag.lateSince(now, GRACE)).toBe(expected);
+});
+
+test('what changed during the list is late only if the watch is slow to bring it', () => {
+  const lag = new Lag();
+  lag.listed([100], CHECKS[0]);
+  lag.watching(20);
+  lag.hear(150, CHECKS, 21);
+  expect(lag.lateSince(22, GRACE)).toBeUndefined();
+  // A renewed watch is no excuse.
+  lag.watching(25);
+  lag.hear(160, CHECKS, 26);
+  expect(lag.lateSince(27, GRACE)).toBe(10);
 });
