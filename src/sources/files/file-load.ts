@@ -11,6 +11,7 @@ import type { StatusBoard } from '../status';
 import { DocumentError } from './document-error';
 import { readDump } from './dump-reader';
 import { dataFiles, dumpedNamespaces, openFile, sizeOf } from './inputs';
+import { Pages } from './pages';
 import { type Chunks, chunksOf } from './text';
 import { NewestTime, shiftTimes } from './times';
 
@@ -32,12 +33,14 @@ const KINDS_BY_SPELLING = new Map(KNOWN_KINDS.map((kind) => [spelling(kind), kin
 const respelt = (kind: string) => KINDS_BY_SPELLING.get(spelling(kind)) ?? kind;
 /** Finding a line takes a pass over the text, so a file full of faults gets only so many. */
 const LINES_FOUND = 20;
+const MORE_PAGES = 'the saved list has more pages: save it again without a limit';
 const NO_OBJECTS = 'There are no Kubernetes objects in it. Save some with kubectl get -o json or -o yaml.';
 
 /** One reading of a set of files into a sink. */
 export class FileLoad {
   readonly #options: FileLoadOptions;
   readonly #kinds = new Set<string>();
+  readonly #pages = new Pages();
   readonly #newest = new NewestTime();
   #header: SnapshotHeader | undefined;
   #shiftSeconds = 0;
@@ -79,7 +82,11 @@ export class FileLoad {
         },
         list: (fields, itemType) => {
           found = true;
-          if (itemType) this.#kinds.add(kindId({ ...itemType, kind: respelt(itemType.kind) }));
+          if (itemType) {
+            const kind = kindId({ ...itemType, kind: respelt(itemType.kind) });
+            this.#kinds.add(kind);
+            this.#pages.observe(kind, fields);
+          }
           if ('bayplan' in fields) this.#readHeader(parseSnapshotHeader(fields.bayplan, file.name));
         },
       });
@@ -143,6 +150,7 @@ export class FileLoad {
       if (!this.#kinds.has(kind)) {
         return { state: this.#header && !ON_DEMAND_KINDS.includes(kind) ? 'complete' : 'absent' };
       }
+      if (this.#pages.stopShort(kind)) return { state: 'failed', detail: MORE_PAGES };
       if (!namespaces || !NAMESPACED_KINDS.has(kind)) return { state: 'complete' };
       return { state: 'partial', namespaces, detail: PARTIAL_DUMP };
     };

@@ -169,3 +169,16 @@ describe('time', () => {
     );
   });
 });
+
+it('a list saved without its last page is not taken for the whole', async () => {
+  const page = (name, more) =>
+    json({ ...typed('Pod', [pod(name)]), metadata: { resourceVersion: '7', continue: more } });
+  const { sink } = await open(page('a', 'token'));
+  expect(sink.keys('Pod')).toHaveLength(1);
+  expect(sink.coverage.get('Pod')).toEqual({
+    state: 'failed',
+    detail: expect.stringContaining('more pages'),
+  });
+  const whole = await open(page('b', '') + page('a', 'token'));
+  expect(whole.sink.coverage.get('Pod').state).toBe('complete');
+});
