@@ -120,8 +120,10 @@ describe('goes stale and recovers when', () => {
     const model = await watching();
     const madeAt = Date.now();
     proxy.socketDelayMs = 2000;
-    const isLate = () => model.history.find(({ fault }) => fault?.message.includes('changes faster'));
-    await changePods(lab);
+    const isLate = async () => {
+      await changePods(lab);
+      return model.history.find(({ fault }) => fault?.message.includes('changes faster'));
+    };
     const { state, dataTime } = await waitFor('the delay to be noticed', isLate);
     expect(state).toBe('stale');
     expect(dataTime).toBeGreaterThanOrEqual(madeAt);
@@ -186,6 +188,18 @@ it('waits as long as Retry-After says', async () => {
   expect(next.at - refused.at).toBeGreaterThanOrEqual(1000);
 });
 
+it('goes stale during a long Retry-After, and asks nothing meanwhile', async () => {
+  const model = await watching({ timing: { grace: 1000 } });
+  const beganAt = Date.now();
+  proxy.fail = () => ({ status: 429, headers: { 'retry-after': '25' } });
+  proxy.cutSockets();
+  await model.reaches('stale', 'throttled');
+  expect(Date.now() - beganAt).toBeLessThan(15_000);
+  const asked = proxy.requests.length;
+  await sleep(500);
+  expect(proxy.requests).toHaveLength(asked);
+});
+
 it('polls while WebSockets are blocked, and watches once they are not', async () => {
   proxy.blocksSockets = true;
   const model = follow(proxy.url);
@@ -194,6 +208,29 @@ it('polls while WebSockets are blocked, and watches once they are not', async ()
   await model.equalsFreshList(lab);
   proxy.blocksSockets = false;
   await model.reaches('live');
+  await changePods(lab);
+  await model.equalsFreshList(lab);
+});
+
+it('while polling, goes stale during a Retry-After, and does not rest longer for it afterwards', async () => {
+  proxy.blocksSockets = true;
+  const model = follow(proxy.url);
+  await model.reaches('polling');
+  const listed = podLists().length;
+  proxy.fail = (url) =>
+    isPodList(url) && podLists().length === listed + 1 && { status: 429, headers: { 'retry-after': '4' } };
+  await model.reaches('stale', 'throttled');
+  await model.reaches('polling');
+  await waitFor('the next poll', () => podLists().length > listed + 2, { timeoutMs: 8000 });
+});
+
+it('polls a kind whose watch keeps failing, and does not blame the sockets', async () => {
+  proxy.fail = (url) => url.pathname.endsWith('/pods') && url.searchParams.has('watch') && { status: 500 };
+  const model = follow(proxy.url);
+  expect(await model.reaches('polling')).toMatchObject({
+    pollingCause: 'watch-failing',
+    polledKinds: ['Pod'],
+  });
   await changePods(lab);
   await model.equalsFreshList(lab);
 });

@@ -63,6 +63,9 @@ export interface Problem {
   message: string;
 }
 
+/** Why a kind is not watched. */
+export type Refusal = 'sockets-blocked' | 'watch-forbidden' | 'watch-failing' | 'many-namespaces';
+
 /** Plain data, replaced on each change. Times are milliseconds since the epoch. */
 export interface SourceStatus {
   type: SourceSpec['type'];
@@ -87,7 +90,7 @@ export interface SourceStatus {
   /** The time to measure ages from. Without it, use the wall clock. */
   frozenNow?: number;
   polledKinds?: readonly string[];
-  pollingCause?: 'sockets-blocked' | 'watch-forbidden';
+  pollingCause?: Refusal;
   /** When the proxy came back on a different cluster, whose objects then replaced the old ones. */
   clusterChangedAt?: number;
   /** The first few; `problemCount` counts them all. */

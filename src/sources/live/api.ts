@@ -84,15 +84,15 @@ export class Api {
   }
 
   async #send<T>(request: Request, read: (response: Response) => Promise<T>): Promise<T> {
-    if (request.urgent) return this.#sendOnce(request, read);
+    const send = () => this.#sendOnce(request, read);
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.#turns.take(() => this.#sendOnce(request, read));
+        return await (request.urgent ? send() : this.#turns.take(send));
       } catch (error) {
         if (!hasStatus(error, 429)) throw error;
         const wait = error.retryAfterMs + backoff(attempt, this.#runtime.timing);
         this.throttledUntil = Math.max(this.throttledUntil, this.#runtime.now() + wait);
-        if (attempt === THROTTLED_ATTEMPTS) throw error;
+        if (request.urgent || attempt === THROTTLED_ATTEMPTS) throw error;
         await sleep(wait, request.scope);
       }
     }

@@ -100,6 +100,7 @@ export class Connection {
     const { runtime, pacer, onChange } = this.#options;
     const { probeEvery, oversleep, silence } = runtime.timing;
     let lookedAt = runtime.now();
+    let mayAskAt = 0;
     while (!scope.ended) {
       const expected = pacer.stretch(probeEvery) + silence;
       await pacer.pause(probeEvery, scope);
@@ -110,13 +111,15 @@ export class Connection {
         return scope.end();
       }
       lookedAt = runtime.now();
+      // Even while told to wait, since data goes stale meanwhile.
       onChange();
+      if (lookedAt < mayAskAt) continue;
       try {
         await this.check();
         this.#failures = 0;
       } catch (error) {
-        await sleep(retryAfterOf(error), scope);
         lookedAt = runtime.now();
+        mayAskAt = lookedAt + retryAfterOf(error);
       }
     }
   }

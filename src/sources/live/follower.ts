@@ -3,13 +3,14 @@ import type { KubeObject } from '../../kube/object';
 import { keyOf } from '../describe';
 import { type Fields, fieldsOf, messageOf } from '../json';
 import type { Resource } from '../resources';
+import type { Refusal } from '../source';
 import { faultOf, hasStatus, retryAfterOf } from './api-error';
 import { type ListContext, listKind } from './kind-list';
 import { type Checkpoint, Lag } from './lag';
 import type { Runtime } from './runtime';
 import type { Session } from './session';
 import { backoff, type Pacer, Scope, sleep } from './waiting';
-import type { Feed, OpenWatch, Refusal } from './watch';
+import type { Feed, OpenWatch } from './watch';
 
 export interface FollowContext extends ListContext {
   runtime: Runtime;
@@ -40,6 +41,8 @@ export class Follower {
   isSettled = false;
   /** Since when changes may have been missed. */
   behindSince: number | undefined;
+  /** How much longer than others it may stay behind, since a poll of a long list is behind by design. */
+  patienceMs = 0;
   /** The error that keeps coming. */
   failure: unknown;
   refusal: Refusal | undefined;
@@ -89,11 +92,11 @@ export class Follower {
   }
 
   async #list(session: Session): Promise<Feed[]> {
-    const { intake, runtime, extraKeys, onPage } = this.#context;
+    const { api, intake, runtime, extraKeys, onPage } = this.#context;
     const startedAt = runtime.now();
     const lastCheck = this.#context.checkpoints().at(-1);
-    // A poll is behind by design. It counts as late only when it fails.
-    if (!this.refusal) this.behindSince ??= startedAt;
+    if (this.refusal && this.behindSince === undefined) this.patienceMs = this.#listMs * POLL_REST;
+    this.behindSince ??= startedAt;
     const { coverage, keys, feeds } = await listKind(this.resource, session, this.#context, (count, left) => {
       this.remaining = left;
       onPage(this.resource.kind, count);
@@ -105,7 +108,8 @@ export class Follower {
       feeds.map(({ resourceVersion }) => Number(resourceVersion)),
       lastCheck,
     );
-    this.#listMs = runtime.now() - startedAt;
+    // Time spent waiting for a busy server says nothing of the list's length.
+    this.#listMs = Math.max(0, runtime.now() - Math.max(startedAt, api.throttledUntil));
     this.#cover(coverage);
     this.#settle();
     return feeds;
@@ -122,7 +126,7 @@ export class Follower {
     } else if (this.resource.follow === 'poll') rest = Math.max(rest, timing.metricsPoll);
     else if (runtime.now() >= this.#watchAgainAt) {
       const refusal =
-        feeds.length > NAMESPACES_WATCHED ? 'sockets-blocked' : await this.#watch(session, feeds);
+        feeds.length > NAMESPACES_WATCHED ? 'many-namespaces' : await this.#watch(session, feeds);
       if (!refusal) return;
       this.refusal = refusal;
       this.#watchAgainAt = runtime.now() + timing.recheck;
@@ -150,7 +154,7 @@ export class Follower {
     } catch (error) {
       // Lists that work are better than a watch that keeps failing.
       if (this.#failures >= FAILURES_TOLERATED - 1 && hasStatus(error, 500, 502, 503, 504))
-        return 'sockets-blocked';
+        return 'watch-failing';
       // One socket's end closes the others, even those not yet open.
       if (!scope.ended || watches.length === 0) throw error;
     } finally {
@@ -181,6 +185,7 @@ export class Follower {
   async #recover(session: Session, error: unknown): Promise<void> {
     const { runtime, pacer, check, intake, watches, onChange } = this.#context;
     this.behindSince ??= runtime.now();
+    this.patienceMs = 0;
     this.#failures++;
     if (hasStatus(error, 404, 410)) this.#feeds = undefined;
     // If the whole server is in trouble, this kind is not to blame. Being told to wait is no reason to ask.
@@ -209,6 +214,7 @@ export class Follower {
   #settle(): void {
     this.isSettled = true;
     this.behindSince = undefined;
+    this.patienceMs = 0;
     this.failure = undefined;
     this.#context.onChange();
   }

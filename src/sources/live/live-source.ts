@@ -193,11 +193,12 @@ export class LiveSource implements Source {
     if (!this.#isLoaded) return undefined;
     const now = this.#runtime.now();
     const isThrottled = now < this.#api.throttledUntil + this.#runtime.timing.grace;
-    for (const { isEssential, isSettled, behindSince = now, failure, resource, lag } of this.#followers) {
+    for (const follower of this.#followers) {
+      const { isEssential, isSettled, behindSince = now, patienceMs, failure, resource, lag } = follower;
       const lateSince = isEssential ? lag.lateSince(now, this.#runtime.timing.grace) : undefined;
       if (lateSince !== undefined) return { fault: LAGGING, since: lateSince };
       const matters = isEssential || (isThrottled && resource.follow === 'watch');
-      const isLate = matters && now - behindSince > this.#runtime.timing.grace;
+      const isLate = matters && now - behindSince > this.#runtime.timing.grace + patienceMs;
       if (isLate || (since !== undefined && !isSettled)) {
         const waiting = isThrottled ? THROTTLED : CATCHING_UP;
         return { fault: failure ? faultOf(failure) : waiting, since: since ?? behindSince };

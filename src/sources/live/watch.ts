@@ -1,4 +1,5 @@
 import { type Fields, fieldsOf, textOf } from '../json';
+import type { Refusal } from '../source';
 import type { Api, Query } from './api';
 import { ApiError, hasStatus, parseFields } from './api-error';
 import type { Runtime } from './runtime';
@@ -10,9 +11,6 @@ export interface Feed {
   query: Query;
   resourceVersion: string;
 }
-
-/** Why a feed cannot be watched. */
-export type Refusal = 'sockets-blocked' | 'watch-forbidden';
 
 export interface OpenWatch {
   /** Resolves when the socket closes, with the error that the server sent, if any. */

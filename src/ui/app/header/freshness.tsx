@@ -18,6 +18,8 @@ const VERSION_ORIGINS = {
 const POLLING_CAUSES = {
   'sockets-blocked': 'WebSockets are blocked',
   'watch-forbidden': 'no permission to watch',
+  'watch-failing': 'a watch keeps failing',
+  'many-namespaces': 'too many namespaces to watch',
 };
 
 export function Freshness({ summary: { status, release } }: { summary: SourceSummary }) {
