@@ -186,3 +186,16 @@ test('in a large cluster a cell opens its node, and every pod of a crowded plan 
   await expect(page).toHaveURL(/#\/pods\//);
   await expect(page.getByRole('main')).toContainText('node-00249');
 });
+
+test.describe('on a phone', () => {
+  test.use({ hasTouch: true, viewport: { width: 375, height: 800 } });
+
+  test('a tap on the pods of a crowded plan opens their node', async ({ page, staticUrl }) => {
+    const items = [...syntheticCluster({ nodes: 20, pods: 600, lean: true })];
+    const buffer = Buffer.from(JSON.stringify({ kind: 'List', items }));
+    await page.goto(`${staticUrl}#/nodes?group=@none`);
+    await openFiles(page, { name: 'crowded.json', mimeType: 'application/json', buffer });
+    await page.locator('[data-node=node-00001] [data-run]').first().tap();
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText('node-00001');
+  });
+});

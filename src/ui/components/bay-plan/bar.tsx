@@ -63,6 +63,7 @@ export function Bar(props: BarProps) {
         <span
           key={index}
           className={styles.run}
+          data-run
           style={{ width: length(total), backgroundImage: gradient }}
         />
       )

@@ -1,4 +1,4 @@
-import { type PointerEvent, useRef } from 'react';
+import { type MouseEvent, useRef } from 'react';
 import type { BayBars } from '../../../engine/types/nodes';
 import { useIsNarrower } from '../../hooks/use-is-narrower';
 import { useRem } from '../../hooks/use-rem';
@@ -25,6 +25,12 @@ interface Place {
   line: number;
   pod: number;
   column: number;
+}
+
+function placeOf({ target }: MouseEvent): Place {
+  const read = (name: keyof Place) =>
+    Number((target as Element).closest<HTMLElement>(`[data-${name}]`)?.dataset[name] ?? -1);
+  return { line: read('line'), pod: read('pod'), column: Math.max(0, read('column')) };
 }
 
 interface BarsProps {
@@ -75,10 +81,13 @@ export function Bars({ plan, label, appearance, viewKey, onWant }: BarsProps) {
     return { line: next, pod: NO_POD, column: 0 };
   }
 
-  function follow({ target }: PointerEvent) {
-    const read = (name: keyof Place) =>
-      Number((target as Element).closest<HTMLElement>(`[data-${name}]`)?.dataset[name] ?? -1);
-    point({ line: read('line'), pod: read('pod'), column: Math.max(0, read('column')) });
+  const follow = (event: MouseEvent) => point(placeOf(event));
+
+  // A finger does not hover, so it meets the pods of a crowded line still drawn together.
+  function pathAt(event: MouseEvent) {
+    const line = lineAt(placeOf(event).line);
+    const isRun = (event.target as Element).matches('[data-run]');
+    return isRun && line?.type === 'node' ? pathTo(appearance, line) : undefined;
   }
 
   const details = pod
@@ -89,7 +98,7 @@ export function Bars({ plan, label, appearance, viewKey, onWant }: BarsProps) {
       <div
         ref={scroller}
         className={styles.scroller}
-        {...surface(label, { step, path: row && pathTo(appearance, row, pod) })}
+        {...surface(label, { step, path: row && pathTo(appearance, row, pod), pathAt })}
         onPointerMove={follow}
         // A crowded line turns into boxes under a pointer that may then lie still.
         onPointerOver={isCrowded && row && !byKey ? follow : undefined}

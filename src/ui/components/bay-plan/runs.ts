@@ -20,7 +20,7 @@ export function inRuns<Item, Drawn>(
   return drawn;
 }
 
-/** A stripe for each part, in proportion, with a seam of one pixel at its end. */
+/** A stripe for each part, in proportion, with a seam at its end that leaves most of even the thinnest. */
 export function stripesOf(parts: readonly { amount: number; fill: string }[]): {
   total: number;
   gradient: string;
@@ -32,7 +32,8 @@ export function stripesOf(parts: readonly { amount: number; fill: string }[]): {
     if (amount === 0) continue;
     reached += amount;
     const end = `${Math.round((1000 * reached) / total) / 10}%`;
-    stops.push(`${fill} 0 calc(${end} - 1px),#0000 0 ${end}`);
+    const seam = `min(1px,${Math.round((250 * amount) / total) / 10}%)`;
+    stops.push(`${fill} 0 calc(${end} - ${seam}),#0000 0 ${end}`);
   }
   return { total, gradient: `linear-gradient(90deg,${stops.join()})` };
 }

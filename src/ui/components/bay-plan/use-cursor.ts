@@ -1,4 +1,4 @@
-import { type KeyboardEvent, useState } from 'react';
+import { type KeyboardEvent, type MouseEvent, useState } from 'react';
 import { useAppNavigate } from '../../hooks/use-namespace';
 
 interface Controls<Place> {
@@ -6,6 +6,8 @@ interface Controls<Place> {
   step(key: string): Place | undefined;
   /** What Enter opens. */
   path: string | undefined;
+  /** What a click opens, where there is no link. */
+  pathAt?(event: MouseEvent): string | undefined;
 }
 
 /** One tab stop for a whole picture: the pointer and the arrow keys move the same cursor. */
@@ -20,12 +22,16 @@ export function useCursor<Place>() {
       if (JSON.stringify(place) !== JSON.stringify(cursor?.place))
         setCursor(place === undefined ? undefined : { place, byKey: false });
     },
-    surface: (label: string, { step, path }: Controls<Place>) => ({
+    surface: (label: string, { step, path, pathAt }: Controls<Place>) => ({
       role: 'group',
       'aria-label': `${label}. The arrow keys move through it, and Enter opens what they reach.`,
       tabIndex: 0,
       onBlur: clear,
       onPointerLeave: clear,
+      onClick(event: MouseEvent) {
+        const clicked = pathAt?.(event);
+        if (clicked) navigate(clicked);
+      },
       onKeyDown(event: KeyboardEvent) {
         if (event.altKey || event.ctrlKey || event.metaKey) return;
         if (event.key === 'Escape') clear();
