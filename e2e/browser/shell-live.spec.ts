@@ -44,3 +44,24 @@ test('the page follows the cluster, says when its data is stale, and recovers', 
   await expect(page.getByRole('option')).toHaveCount(2);
   await expect(status).toContainText('Live');
 });
+
+test('until the pods have loaded there is a progress bar, and no total passes for the whole', async ({
+  page,
+  lab,
+}) => {
+  let release = () => {};
+  const held = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.context().route(/\/api\/v1\/pods\?/, (route) => held.then(() => route.continue()));
+  await page.goto(`${lab.pageUrl}#/nodes`);
+  const bar = page.getByRole('progressbar', { name: 'Loading the cluster' });
+  const verdict = page.getByTestId('verdict');
+  await expect(page.getByTestId('bay-plan')).toContainText('node-a');
+  await expect(bar).toBeAttached();
+  await expect(verdict).toContainText('still loading');
+  await expect(verdict).toHaveAttribute('data-tone', 'unknown');
+  release();
+  await expect(bar).not.toBeAttached();
+  await expect(verdict).not.toContainText('still loading');
+});
