@@ -1,7 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
+import { gzipSync } from 'node:zlib';
 import { expect } from '@playwright/test';
 import { node, pod } from '../lab/objects';
-import { expectAccessible, openDemo } from './page-helpers';
+import { expectAccessible, openDemo, openFiles } from './page-helpers';
 import { test } from './test';
 
 const list = (...items) => JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
@@ -70,6 +71,16 @@ test('files open by drop or from a folder, and a bad one leaves the cluster open
   await expect(page.getByRole('alert')).toHaveCount(0);
   await search(page, 'from-folder');
   await expect(page.getByRole('option')).toHaveCount(2);
+});
+
+test('joined gzip files, which a browser cannot unpack, are not called damaged', async ({
+  page,
+  staticUrl,
+}) => {
+  await page.goto(staticUrl);
+  const buffer = Buffer.concat(['a', 'b'].map((name) => gzipSync(list(node(name)))));
+  await openFiles(page, { name: 'joined.gz', mimeType: 'application/gzip', buffer });
+  await expect(page.getByRole('alert')).toContainText('Unpack it with gunzip');
 });
 
 test('the keyboard filters by namespace and searches, and Back retraces each step', async ({

@@ -6,9 +6,10 @@ export class Pages {
   readonly #hasLast = new Map<string, Map<string, boolean>>();
 
   observe(kind: string, list: Fields): void {
+    // A long list is heard of before its items too, and its metadata may follow them.
+    if (!list.metadata) return;
     const metadata = fieldsOf(list.metadata);
     const revision = textOf(metadata.resourceVersion);
-    if (!revision) return;
     const lists = this.#hasLast.get(kind) ?? new Map<string, boolean>();
     this.#hasLast.set(kind, lists.set(revision, lists.get(revision) || !metadata.continue));
   }

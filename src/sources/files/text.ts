@@ -61,8 +61,13 @@ async function* gunzip(chunks: Chunks): Chunks {
     .catch(() => {});
   try {
     yield* chunksOf(readable);
-  } catch {
-    throw new DocumentError('The gzip data is truncated or damaged. Save or copy the file again.');
+  } catch (error) {
+    // Browsers stop after the first of several members, as `gzip >> file` leaves them.
+    throw new DocumentError(
+      /junk|after (the )?end/i.test(String(error))
+        ? 'More follows the gzip data, as when gzip files are joined. Unpack it with gunzip, and open the result.'
+        : 'The gzip data is truncated or damaged. Save or copy the file again.',
+    );
   }
 }
 
