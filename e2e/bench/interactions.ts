@@ -35,6 +35,8 @@ await withBrowser(async ({ page, profiled }) => {
         let box: Element = inner;
         while (box.parentElement && box.scrollHeight < 2 * box.clientHeight) box = box.parentElement;
         box.scrollTop = box.scrollHeight * share;
+        // The event comes with the next frame.
+        return new Promise(requestAnimationFrame);
       },
       (round + 1) / (ROUNDS + 1),
     );

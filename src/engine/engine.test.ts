@@ -223,6 +223,17 @@ describe('what a query may use', () => {
     expect(source.read).toHaveBeenCalledTimes(2);
   });
 
+  test('a patient query waits for a quick read, and not for a slow one', async () => {
+    const { open, engine } = setUp();
+    const source = await open('main');
+    const patient = ({ read, awaitReads }, request) => read(request) ?? awaitReads();
+    const answerTo = async (request) =>
+      (await engine.answer('main', patient, request, { asAnnounced: true })).value;
+    source.read.mockResolvedValueOnce({ ok: true }).mockReturnValueOnce(new Promise(() => {}));
+    expect(await answerTo(EVENTS)).toEqual({ ok: true });
+    expect(await answerTo({ type: 'pod-metrics' })).toBeUndefined();
+  });
+
   test('a settled answer waits for reads that depend on other reads, and for their failures', async () => {
     const { open, ask } = setUp();
     const source = await open('main');

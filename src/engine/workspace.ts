@@ -12,6 +12,8 @@ import { Shelf } from './shelf';
 
 /** Sentences mention how long things have lasted, so an answer ages even when nothing changes. */
 const CLOCK_REFRESH_MS = 30_000;
+/** A nearby server answers within this, and the page is spared a frame that says "Loading". */
+const READ_PATIENCE_MS = 40;
 
 export type SourceOpener = (spec: SourceSpec, sink: Sink, onStatus: (status: SourceStatus) => void) => Source;
 
@@ -64,6 +66,12 @@ const isGeneratorFunction = (query: unknown) =>
 
 const isRun = <Result>(output: unknown): output is Run<Result> =>
   Object.prototype.toString.call(output) === '[object Generator]';
+
+const isWithin = (milliseconds: number, work: Promise<unknown>) =>
+  new Promise<boolean>((resolve) => {
+    setTimeout(() => resolve(false), milliseconds);
+    void work.then(() => resolve(true));
+  });
 
 /** One source, the cluster that it fills, and the settings under which queries see it. */
 export class Workspace {
@@ -128,13 +136,19 @@ export class Workspace {
   ): Promise<Answer<Result>> {
     const awaited = new Set<string>();
     for (;;) {
-      if (options.settle || !options.asAnnounced) this.catchUp();
+      if (options.settle || !options.asAnnounced || awaited.size > 0) this.catchUp();
       const startedAt = performance.now();
       const pending = new Map<string, Promise<void> | undefined>();
-      const context = this.context(isGeneratorFunction(query), (request) => {
-        const entry = this.reads.want(request);
-        pending.set(JSON.stringify(request), entry.pending);
-        return entry.result;
+      let isPatient = false;
+      const context = this.context(isGeneratorFunction(query), {
+        read: (request) => {
+          const entry = this.reads.want(request);
+          pending.set(JSON.stringify(request), entry.pending);
+          return entry.result;
+        },
+        awaitReads() {
+          isPatient = true;
+        },
       });
       const output = query(context, params);
       this.listener.onWork(performance.now() - startedAt);
@@ -142,7 +156,10 @@ export class Workspace {
 
       // One read may lead to another, as a target's scale does to its pods' metrics.
       const waits = [...pending].filter(([key, wait]) => wait && !awaited.has(key));
-      if (!options.settle || waits.length === 0) {
+      const arrival = Promise.all(waits.map(([, wait]) => wait));
+      const asksAgain =
+        waits.length > 0 && (options.settle || (isPatient && (await isWithin(READ_PATIENCE_MS, arrival))));
+      if (!asksAgain) {
         return {
           value,
           elapsedMs: performance.now() - startedAt,
@@ -151,7 +168,7 @@ export class Workspace {
         };
       }
       for (const [key] of waits) awaited.add(key);
-      await Promise.all(waits.map(([, wait]) => wait));
+      await arrival;
     }
   }
 
@@ -161,7 +178,7 @@ export class Workspace {
     return (this.settings.now ?? frozenNow) === undefined ? CLOCK_REFRESH_MS : undefined;
   }
 
-  private context(fork: boolean, read: QueryContext['read']): QueryContext {
+  private context(fork: boolean, reading: Pick<QueryContext, 'read' | 'awaitReads'>): QueryContext {
     if (!this.view || this.view.expires < Date.now()) {
       this.view = {
         cluster: this.cluster.fork(),
@@ -179,7 +196,7 @@ export class Workspace {
       now: now ?? this.source.status.frozenNow ?? Date.now(),
       source: this.source,
       autoscalerHistory: this.autoscalerHistory,
-      read,
+      ...reading,
       memo,
       shelf: this.shelf,
     };

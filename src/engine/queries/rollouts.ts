@@ -15,7 +15,7 @@ import {
 } from '../../insights/rollouts/list';
 import { revisionsOf } from '../../insights/rollouts/revisions';
 import { standingOf } from '../../insights/rollouts/standing';
-import { undoOf } from '../../insights/rollouts/undo';
+import { likelyUndo, undoOf } from '../../insights/rollouts/undo';
 import { checkUndo } from '../../insights/rollouts/undo-check';
 import { canDiagnoseAtOnce } from '../../insights/rollouts/unplaced';
 import { findWorkload, shortKind } from '../../insights/rollouts/workloads';
@@ -34,7 +34,8 @@ interface RowsRequest {
 
 interface UndoRequest {
   ref: ObjectRef;
-  to: number;
+  /** By default, the likely one. */
+  to?: number;
 }
 
 /** A revision's number, or the workload's own template. */
@@ -62,7 +63,9 @@ function* eachOf<Row>(items: readonly Judged[], toRow: (item: Judged) => Row): R
 function rolloutUndo(context: QueryContext, { ref, to }: UndoRequest) {
   const workload = findWorkload(context.cluster, ref);
   const standing = workload && standingOf(context.cluster, workload);
-  const revision = standing?.revisions.find(({ number }) => number === to);
+  const revision =
+    standing &&
+    (to === undefined ? likelyUndo(standing) : standing.revisions.find(({ number }) => number === to));
   return standing && revision && undoOf(context, standing, revision);
 }
 

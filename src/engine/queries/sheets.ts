@@ -31,8 +31,9 @@ export const sheetQueries = {
     return podSheet(context, namespace, name);
   },
 
-  events({ cluster, read, source }: QueryContext, { object }: { object: ObjectRef }) {
+  events({ cluster, read, awaitReads, source }: QueryContext, { object }: { object: ObjectRef }) {
     const result = read({ type: 'events', object });
+    if (!result) awaitReads();
     const isLive = source.status.type === 'live';
     return {
       rows: eventLog(cluster, object),

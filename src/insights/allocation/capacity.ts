@@ -68,7 +68,8 @@ function headlineOf(
     ({ resource, requested, allocatable }) =>
       `${formatPercent(requested / allocatable)} of the ${resource === 'cpu' ? 'CPU' : resource}`,
   );
-  return say`Pods request ${known === 'some' && 'at least '}${listed(shares)} on ${nodes}.`;
+  if (known === 'all') return say`Pods request ${listed(shares)} on ${nodes}.`;
+  return say`Pods request at least ${listed(shares.map((share) => share.replace('<1%', 'a little')))} on ${nodes}.`;
 }
 
 function roomSentence({ free, room: { open, tainted, closed, largest } }: ResourceCapacity): Sentence {

@@ -1,4 +1,5 @@
 import type { NodeEntry } from '../../cluster/node-entry';
+import { perEntry } from '../../cluster/per-entry';
 import { matches, parseSelector } from '../../kube/selector';
 import { flagsOf } from './node-state';
 
@@ -13,6 +14,9 @@ export interface NodeFilter {
   status?: string;
 }
 
+/** A view's queries all ask about one selector. */
+const lastSelection = perEntry(() => ({ selector: '', passes: true }));
+
 /** Throws an InputError if the selector is malformed. */
 export function nodeMatcher({
   name = '',
@@ -22,9 +26,17 @@ export function nodeMatcher({
 }: NodeFilter): (entry: NodeEntry) => boolean {
   const part = name.trim().toLowerCase();
   const requirements = parseSelector(selector);
+  function isSelected(entry: NodeEntry): boolean {
+    const last = lastSelection(entry);
+    if (last.selector !== selector) {
+      last.selector = selector;
+      last.passes = matches(requirements, entry.node.labels);
+    }
+    return last.passes;
+  }
   return (entry) =>
     (!part || entry.node.name.toLowerCase().includes(part)) &&
-    (requirements.length === 0 || matches(requirements, entry.node.labels)) &&
+    (requirements.length === 0 || isSelected(entry)) &&
     (!status || flagsOf(entry).some(({ label }) => label === status)) &&
     (!namespace || entry.pods.some((pod) => pod.namespace === namespace));
 }

@@ -73,7 +73,11 @@ function caveatsOf({ cluster }: InsightContext, { workload, podsKnown }: Standin
   const history = revisionKindOf(workload.kind);
   const lacks = (kind: string) => !isWhole(cluster.coverage(kind), workload.namespace);
   return [
-    lacks('Pod') && !podsKnown && say`Its pods could not be read.`,
+    lacks('Pod') &&
+      !podsKnown &&
+      (cluster.coverage('Pod').state === 'loading'
+        ? say`Its pods are still loading.`
+        : say`Its pods could not be read.`),
     history && lacks(history) && say`Its ${history}s could not be read, so its revisions are unknown.`,
   ].filter((caveat) => !!caveat);
 }

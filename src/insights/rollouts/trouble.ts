@@ -182,7 +182,7 @@ export function describeWait({ workload, podsKnown }: Standing, counts: Counts, 
     minReadySeconds > 0 &&
     say` ${countOf(ready - available, 'pod has', 'pods have')} yet to stay ready for ${code('minReadySeconds')} (${minReadySeconds}).`;
   const old = total > updated && say`; ${countOf(total - updated, 'old pod is', 'old pods are')} left`;
-  const unseen = !podsKnown && ' Its pods could not be read, so what holds them up is unknown.';
+  const unseen = !podsKnown && ' Its pods are not in view, so what holds them up is unknown.';
   return say`It has ${Math.min(updated, desired)} of ${countOf(desired, noun)}, with ${available} available in all${old}.${settling}${unseen}`;
 }
 

@@ -207,6 +207,13 @@ describe('nodes needed', () => {
 
 describe('resilience', () => {
   const three = [...zoned, node('n3', { zone: 'b' })];
+  it('does not take a file of nodes alone for a safe cluster', () => {
+    const context = contextOf(three, []);
+    context.cluster.setCoverage('Pod', { state: 'absent' });
+    const { tone } = resilienceReport(context, finish(resilience(context.cluster, config, zoneOf)));
+    expect(tone).toBe('unknown');
+  });
+
   it.each([
     ['finds nothing where there is room, daemons aside', [web({ replicas: 3 }), agent], []],
     ['finds the zone that holds too much', [web({ replicas: 6 })], ['zone b: Strands 2 pods of web.']],

@@ -5,6 +5,7 @@ import { ZONE_LABEL } from '../../kube/selector';
 import { strandedPods } from '../../whatif/resilience';
 import type { Loss, Resilience } from '../../whatif/result';
 import { nodeAutoscalerOf } from '../addons/node-autoscaler';
+import { podsKnown } from '../allocation/allocation';
 import { zoneOf } from '../allocation/groupings';
 import type { InsightContext } from '../context';
 import { asSentence } from '../pending/words';
@@ -71,9 +72,12 @@ export function resilienceReport(
   const autoscaler = losses.length > 0 && nodeAutoscalerOf(cluster)?.name;
   const samples = samplesOf(cluster.entries.slice(0, 50).flatMap(({ pods }) => pods));
   const count = singleNode.length;
+  const lacksPods = sweep.nodes > 0 && podsKnown(cluster) === 'none';
   return {
-    tone: losses.length > 0 ? 'problem' : sweep.nodes > 0 ? 'ok' : 'warning',
-    headline: headlineOf(sweep, losses),
+    tone: lacksPods ? 'unknown' : losses.length > 0 ? 'problem' : sweep.nodes > 0 ? 'ok' : 'warning',
+    headline: lacksPods
+      ? say`What a loss would do is unknown, since no pod is in view.`
+      : headlineOf(sweep, losses),
     detail: joined([
       down.length > 0 && say`One loss can take ${namesIn(real, down)} to zero.`,
       count > 0 &&

@@ -36,6 +36,7 @@ export class OnDemand {
   readonly #intake: Intake;
   readonly #now: () => number;
   readonly #answers = new Map<string, Answer>();
+  readonly #coverages = new Map<string, string>();
   readonly #running = new Map<string, Promise<ReadResult>>();
 
   constructor(api: Api, intake: Intake, now: () => number) {
@@ -84,9 +85,16 @@ export class OnDemand {
     const previous = this.#answers.get(id)?.keys ?? [];
     this.#answers.set(id, { kind, keys, at: this.#now() });
     this.#drop(kind, previous);
-    const coverage = coverageAfter(read, result);
-    if (coverage) this.#intake.sink.setCoverage(kind, coverage);
+    this.#cover(kind, coverageAfter(read, result));
     return result;
+  }
+
+  /** Only a new coverage is passed on, since it has every view asked again. */
+  #cover(kind: string, coverage: Coverage | undefined): void {
+    const text = JSON.stringify(coverage);
+    if (!coverage || text === this.#coverages.get(kind)) return;
+    this.#coverages.set(kind, text);
+    this.#intake.sink.setCoverage(kind, coverage);
   }
 
   /** Removes those of `keys` that no answer holds. */

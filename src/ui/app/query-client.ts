@@ -1,16 +1,40 @@
-import { notifyManager, QueryClient } from '@tanstack/react-query';
+import { notifyManager, QueryCache, QueryClient } from '@tanstack/react-query';
+
+/** How long an answer waits for the others that are on their way. */
+const LONGEST_HOLD_MS = 30;
+
+const due: (() => void)[] = [];
+let timer: ReturnType<typeof setTimeout> | undefined;
+let heldSince: number | undefined;
 
 // Answers come from the worker, not the network, and the engine says when one is out of date.
 export const queryClient = new QueryClient({
   defaultOptions: { queries: { networkMode: 'always', retry: false, staleTime: Infinity, gcTime: 60_000 } },
+  queryCache: new QueryCache({
+    onSuccess() {
+      heldSince ??= performance.now();
+      lookIn(0);
+    },
+  }),
 });
 
-const due: (() => void)[] = [];
+function lookIn(milliseconds: number): void {
+  clearTimeout(timer);
+  timer = setTimeout(flushWhenDue, milliseconds);
+}
 
-// Answers that arrive together are drawn together. By default each has a task, and so a layout, of its own.
+function flushWhenDue(): void {
+  const rest = heldSince === undefined ? 0 : heldSince + LONGEST_HOLD_MS - performance.now();
+  if (rest > 0 && queryClient.isFetching() > 0) {
+    lookIn(rest);
+    return;
+  }
+  heldSince = undefined;
+  for (const notify of due.splice(0)) notify();
+}
+
+// A view's answers are drawn together. By default each has a task, and so a layout and a frame, of its own.
 notifyManager.setScheduler((notify) => {
-  if (due.push(notify) > 1) return;
-  setTimeout(() => {
-    for (const each of due.splice(0)) each();
-  });
+  due.push(notify);
+  lookIn(0);
 });

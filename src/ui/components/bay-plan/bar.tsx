@@ -11,6 +11,8 @@ const TRACK_PER_HULL = 1.1;
 /** Narrower boxes, as a share of the track, have no room for a name. */
 const LABELLED_SHARE = 0.05;
 const LABELLED_SHARE_IN_CROWD = 0.09;
+/** About a pixel, on a laptop. */
+const SEAM_SHARE = 0.002;
 const NEARLY_FULL = 0.9;
 
 interface BarProps {
@@ -57,7 +59,7 @@ export function Bar(props: BarProps) {
       amount: amountOf(pod),
       fill: isFaded(pod) ? 'var(--fill)' : fillOf(pod),
     }));
-    const { total, gradient } = stripesOf(parts);
+    const { total, gradient } = stripesOf(parts, SEAM_SHARE * span);
     return (
       total > 0 && (
         <span

@@ -21,19 +21,18 @@ export function inRuns<Item, Drawn>(
 }
 
 /** A stripe for each part, in proportion, with a seam at its end that leaves most of even the thinnest. */
-export function stripesOf(parts: readonly { amount: number; fill: string }[]): {
-  total: number;
-  gradient: string;
-} {
+export function stripesOf(
+  parts: readonly { amount: number; fill: string }[],
+  seam: number,
+): { total: number; gradient: string } {
   const total = parts.reduce((sum, { amount }) => sum + amount, 0);
+  const percent = (amount: number) => Math.round((10_000 * amount) / total) / 100;
   const stops: string[] = [];
   let reached = 0;
   for (const { amount, fill } of parts) {
     if (amount === 0) continue;
     reached += amount;
-    const end = `${Math.round((1000 * reached) / total) / 10}%`;
-    const seam = `min(1px,${Math.round((250 * amount) / total) / 10}%)`;
-    stops.push(`${fill} 0 calc(${end} - ${seam}),#0000 0 ${end}`);
+    stops.push(`${fill} 0 ${percent(reached - Math.min(seam, amount / 4))}%,#0000 0 ${percent(reached)}%`);
   }
   return { total, gradient: `linear-gradient(90deg,${stops.join()})` };
 }

@@ -18,7 +18,7 @@ export function resourceTitle(resource: string): string {
 
 /** Marks a figure that is summed from pods as a lower bound, or withholds it. */
 export const asKnown = (known: PodsKnown, figure: string): string =>
-  known === 'all' ? figure : known === 'some' ? `≥ ${figure}` : '?';
+  known === 'all' ? figure : known === 'some' ? `≥ ${figure.replace('<1%', '0%')}` : '?';
 
 export const shareText = (amount: number, allocatable: number): string =>
   allocatable > 0 ? formatPercent(amount / allocatable) : '–';

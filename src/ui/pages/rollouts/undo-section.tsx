@@ -26,7 +26,7 @@ export function UndoSection({
   const [chosen, choose] = useUrlState('undo', String(likely), {
     allowed: options.map(({ value }) => value),
   });
-  const request = { ref, to: Number(chosen) };
+  const request = { ref, to: Number(chosen) === likely ? undefined : Number(chosen) };
   const query = useEngineQuery('rolloutUndo', request);
   const check = useEngineQuery('rolloutUndoCheck', request);
   return (
