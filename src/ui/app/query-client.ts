@@ -25,7 +25,7 @@ function lookIn(milliseconds: number): void {
 
 function flushWhenDue(): void {
   const rest = heldSince === undefined ? 0 : heldSince + LONGEST_HOLD_MS - performance.now();
-  if (rest > 0 && queryClient.isFetching() > 0) {
+  if (rest > 0 && queryClient.isFetching({ predicate: ({ meta }) => !meta?.slow }) > 0) {
     lookIn(rest);
     return;
   }

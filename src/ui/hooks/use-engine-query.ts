@@ -16,6 +16,8 @@ interface EngineQueryOptions {
   keepPrevious?: boolean;
   /** Refreshes only when one of these kinds changes. By default any change does. */
   kinds?: readonly string[];
+  /** The view's other answers are drawn without waiting for this one. */
+  slow?: boolean;
 }
 
 export interface EngineQuery<Result> {
@@ -55,7 +57,7 @@ function hasChanged(
 export function useEngineQuery<Name extends QueryName>(
   name: Name,
   params: QueryParams<Name>,
-  { enabled = true, pinned = false, keepPrevious = false, kinds }: EngineQueryOptions = {},
+  { enabled = true, pinned = false, keepPrevious = false, kinds, slow = false }: EngineQueryOptions = {},
 ): EngineQuery<QueryResult<Name>> {
   const id = useSources((state) => state.shownId);
   const sourceKey = useShownSource((source) => source.key);
@@ -70,6 +72,7 @@ export function useEngineQuery<Name extends QueryName>(
   const { data, isPlaceholderData, refetch } = useQuery({
     queryKey,
     enabled: active,
+    meta: { slow },
     queryFn: async ({ signal }): Promise<Outcome<QueryResult<Name>>> => {
       const { tick } = useSources.getState();
       const onProgress = (progress: Progress) => useProgress.setState({ [hash]: progress });

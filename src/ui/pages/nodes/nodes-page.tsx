@@ -1,4 +1,5 @@
 import type { QueryResult } from '../../../engine/types/core';
+import { viewOf } from '../../components/bay-plan/bay-plan';
 import { Button } from '../../components/button';
 import { CapacityBars } from '../../components/capacity/capacity-bars';
 import { StatusLinks } from '../../components/capacity/status-links';
@@ -12,7 +13,7 @@ import { type EngineQuery, useEngineQuery } from '../../hooks/use-engine-query';
 import { useUrlUpdate } from '../../hooks/use-url-state';
 import { NodeFilters } from './node-filters';
 import { NodeTable } from './node-table';
-import { PlanSection } from './plan-section';
+import { PlanSection, planOf } from './plan-section';
 import { type NodeChoices, type NodeView, useNodeView } from './use-node-view';
 
 export function NodesPage() {
@@ -21,6 +22,12 @@ export function NodesPage() {
   // Asked before the choices, so that it is at hand when they show that there are nodes.
   const query = useEngineQuery('capacity', { filter, shareOf: filter.namespace }, { keepPrevious: true });
   const choices = useEngineQuery('nodeChoices', {}, { kinds: ['Node', 'Pod', 'NodeMetrics'] });
+  // Asked with the first answers, so that it is drawn with them.
+  useEngineQuery(
+    'bayPlan',
+    { view: viewOf(planOf(view)) },
+    { enabled: !query.answered || !choices.answered },
+  );
   return (
     <Page title="Nodes">
       <QueryView

@@ -1,3 +1,4 @@
+import type { BayOptions } from '../../../engine/types/nodes';
 import { BayPlan } from '../../components/bay-plan/bay-plan';
 import { Checkbox, Select } from '../../components/inputs';
 import { Row } from '../../components/layout';
@@ -20,8 +21,24 @@ const ORDERS = [
   { value: 'largest', label: 'Largest first' },
 ];
 
+export const planOf = ({
+  filter,
+  groupBy,
+  resources,
+  order,
+  colourBy,
+  alwaysPods,
+}: NodeView): BayOptions => ({
+  filter,
+  groupBy,
+  resources,
+  order,
+  colourBy,
+  mostBars: alwaysPods ? Number.MAX_SAFE_INTEGER : MOST_BARS,
+});
+
 export function PlanSection({ view, nodeCount }: { view: NodeView; nodeCount: number }) {
-  const { filter, groupBy, resources, order, colourBy, alwaysPods, sameLength } = view;
+  const { filter, order, colourBy, alwaysPods, sameLength } = view;
   const update = useUrlUpdate();
   const hasBars = alwaysPods || nodeCount <= MOST_BARS;
   const controls = (
@@ -69,14 +86,7 @@ export function PlanSection({ view, nodeCount }: { view: NodeView; nodeCount: nu
       <BayPlan
         query="bayPlan"
         params={{}}
-        options={{
-          filter,
-          groupBy,
-          resources,
-          order,
-          colourBy,
-          mostBars: alwaysPods ? Number.MAX_SAFE_INTEGER : MOST_BARS,
-        }}
+        options={planOf(view)}
         namespace={filter.namespace}
         sameLength={sameLength}
       />

@@ -1,7 +1,9 @@
+import { useState } from 'react';
 import type { PodBrief, PodPhase } from '../../../engine/types/rollouts';
 import { formatNumber } from '../../../kube/format';
 import { Age } from '../../components/age';
 import { Status } from '../../components/badge';
+import { Button } from '../../components/button';
 import { ObjectLink } from '../../components/object-link';
 import { Section } from '../../components/section';
 import type { Column } from '../../components/table/column';
@@ -14,6 +16,8 @@ interface PodsProps {
   pods: readonly PodBrief[];
   count: number;
 }
+
+const FIRST_ROWS = 20;
 
 const TONES: Record<PodPhase, Tone> = {
   failed: 'problem',
@@ -49,11 +53,18 @@ const COLUMNS: Column<PodBrief>[] = [
 ];
 
 export function PodTable({ pods, count }: PodsProps) {
+  const [isWhole, setIsWhole] = useState(false);
+  const rows = isWhole ? pods : pods.slice(0, FIRST_ROWS);
   const description =
-    count > pods.length && `The first ${pods.length} of ${formatNumber(count)}, trouble first.`;
+    count > rows.length && `The first ${rows.length} of ${formatNumber(count)}, trouble first.`;
+  const more = pods.length > FIRST_ROWS && (
+    <Button small onClick={() => setIsWhole(!isWhole)}>
+      {isWhole ? 'Show fewer' : `Show ${pods.length - FIRST_ROWS} more`}
+    </Button>
+  );
   return (
-    <Section title="Pods" description={description} flush>
-      <Table label="Pods" columns={COLUMNS} rows={pods} rowKey={({ ref }) => ref.name} />
+    <Section title="Pods" description={description} actions={more} flush>
+      <Table label="Pods" columns={COLUMNS} rows={rows} rowKey={({ ref }) => ref.name} />
     </Section>
   );
 }

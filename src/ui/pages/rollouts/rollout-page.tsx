@@ -30,7 +30,7 @@ export function RolloutPage() {
   const query = useEngineQuery('rollout', { kind, namespace, name });
   // The slowest answer on the page, so it is asked for before its section is drawn.
   const [undo] = useUrlState('undo', '');
-  useEngineQuery('rolloutUndoCheck', { ref: { kind, namespace, name } }, { enabled: !undo });
+  useEngineQuery('rolloutUndoCheck', { ref: { kind, namespace, name } }, { enabled: !undo, slow: true });
   const { data } = query;
   const lacksDiagnosis = !!data?.lacksDiagnosis;
   // The replay is costly where it is left out, so it is not repeated for every change to a pod.

@@ -28,7 +28,7 @@ export function UndoSection({
   });
   const request = { ref, to: Number(chosen) === likely ? undefined : Number(chosen) };
   const query = useEngineQuery('rolloutUndo', request);
-  const check = useEngineQuery('rolloutUndoCheck', request);
+  const check = useEngineQuery('rolloutUndoCheck', request, { slow: true });
   return (
     <Section
       title="Undo"
