@@ -208,7 +208,8 @@ describe('nodes needed', () => {
 describe('resilience', () => {
   const three = [...zoned, node('n3', { zone: 'b' })];
   it('does not take a file of nodes alone for a safe cluster', () => {
-    const context = contextOf(three, []);
+    const known = contextOf(three, []);
+    const context = { ...known, cluster: known.cluster.fork() };
     context.cluster.setCoverage('Pod', { state: 'absent' });
     const { tone } = resilienceReport(context, finish(resilience(context.cluster, config, zoneOf)));
     expect(tone).toBe('unknown');
