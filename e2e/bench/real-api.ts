@@ -9,7 +9,8 @@ import { median, report, secondsOf } from './support/figures';
 import { syntheticCluster } from './synthetic-cluster';
 
 const SIZE = { nodes: 1000, pods: 30_000 };
-const [WRITERS, RUNS] = [16, 3];
+const [WRITERS, RUNS] = [16, 5];
+const SETTLE_MS = 3000;
 
 const lab = await startLab();
 try {
@@ -41,6 +42,8 @@ try {
   while (runs.length < RUNS) {
     const plain = await secondsOf(curl);
     await withBrowser(async ({ page, profiled }) => {
+      // Chromium is still starting, and the server still clearing up after curl.
+      await page.waitForTimeout(SETTLE_MS);
       const first = await secondsOf(async () => {
         await page.goto(`${proxy.url}/static/#/nodes`, { waitUntil: 'commit' });
         await untilShown(page, '[data-testid=bay-plan]');

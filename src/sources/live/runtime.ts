@@ -11,7 +11,7 @@ export const TIMING = {
   grace: 5000,
   /** How long the other kinds wait for the first nodes, and then, if those are many, for them to be drawn. */
   firstNodes: 1000,
-  drawNodes: 300,
+  drawNodes: 600,
   firstRetry: 500,
   longestRetry: 8000,
   request: 90_000,

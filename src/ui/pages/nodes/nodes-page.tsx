@@ -26,7 +26,7 @@ export function NodesPage() {
   useEngineQuery(
     'bayPlan',
     { view: viewOf(planOf(view)) },
-    { enabled: !query.answered || !choices.answered },
+    { enabled: !query.answered || !choices.data?.nodeCount },
   );
   return (
     <Page title="Nodes">
