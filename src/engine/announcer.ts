@@ -1,5 +1,6 @@
 const MIN_GAP_MS = 250;
-const MAX_GAP_MS = 3000;
+/** Short enough that one slow query, or a pause of the machine, leaves the page under a second behind. */
+const MAX_GAP_MS = 500;
 const HIDDEN_GAP_MS = 15_000;
 /** Lets the changes of one burst, such as a pod and its ReplicaSet, go out together. */
 const GATHER_MS = 20;

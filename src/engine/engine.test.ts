@@ -126,7 +126,7 @@ describe('announcements', () => {
     const { announced, churn, ask } = await quiet();
     await churn(20);
     await ask(() => vi.advanceTimersByTime(200));
-    await churn(300);
+    await churn(200);
     expect(announced).toHaveLength(1);
     await churn(150);
     expect(announced).toHaveLength(2);

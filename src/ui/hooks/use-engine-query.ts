@@ -5,7 +5,7 @@ import type { Answer, Progress, QueryName, QueryParams, QueryResult } from '../.
 import { engine, useShownSource, useSources } from '../stores/sources';
 
 /** A quicker answer is paced by the engine's announcements alone. */
-const LONG_RUN_MS = 500;
+const LONG_RUN_MS = 1000;
 const MAX_REST_MS = 10_000;
 
 interface EngineQueryOptions {
