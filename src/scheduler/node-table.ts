@@ -26,6 +26,9 @@ function topologiesFor(entries: readonly NodeEntry[]): Map<string, Topology> {
   return latest.topologies;
 }
 
+/** The table that last built each column. Weak, so that a cluster that is closed can be collected. */
+const lastBuilders = new Map<string, WeakRef<NodeTable>>();
+
 /** The scheduler's view of the nodes: their entries, and dense columns that are kept in step with them. */
 export class NodeTable {
   readonly size: number;
@@ -54,7 +57,7 @@ export class NodeTable {
     for (const { values, read } of this.changing) values[index] = read(entry);
   }
 
-  /** A number for each node that depends on its pods. `name` stands for `read`. */
+  /** A number for each node that depends on its pods. In every table, `name` stands for the same `read`. */
   column(name: string, read: (entry: NodeEntry) => number): Float64Array {
     const isNew = !this.columns.has(name);
     const values = this.fixedColumn(name, read);
@@ -64,12 +67,8 @@ export class NodeTable {
 
   /** A number for each node that does not depend on its pods. */
   fixedColumn(name: string, read: (entry: NodeEntry) => number): Float64Array {
-    let values = this.columns.get(name);
-    if (!values) {
-      values = new Float64Array(this.size);
-      for (let index = 0; index < this.size; index++) values[index] = read(this.entry(index));
-      this.columns.set(name, values);
-    }
+    const values = this.columns.get(name) ?? this.build(name, read);
+    this.columns.set(name, values);
     return values;
   }
 
@@ -85,6 +84,19 @@ export class NodeTable {
     const topology = this.topologies.get(key) ?? this.divideBy(key);
     this.topologies.set(key, topology);
     return topology;
+  }
+
+  /** From one scheduler to the next few entries change, and comparing them is far quicker than reading them. */
+  private build(name: string, read: (entry: NodeEntry) => number): Float64Array {
+    const last = lastBuilders.get(name)?.deref();
+    const known = last?.columns.get(name);
+    const values = new Float64Array(this.size);
+    for (let index = 0; index < this.size; index++) {
+      const entry = this.entry(index);
+      values[index] = known && last?.entries[index] === entry ? (known[index] as number) : read(entry);
+    }
+    lastBuilders.set(name, new WeakRef(this));
+    return values;
   }
 
   private divideBy(key: string): Topology {

@@ -44,11 +44,16 @@ export const rankOf = ({ verdict }: Judged): number => ORDER.indexOf(verdict.sta
 
 export const isBatch = ({ kind }: ObjectRef): boolean => kind === 'Job' || kind === 'CronJob';
 
-/** Every workload with its verdict, the worst first. */
-export function* judgeAll(context: InsightContext, namespace?: string): Generator<undefined, Judged[]> {
+/** Every workload with its verdict, the worst first. Leaving out those that are not wanted spares their sorting. */
+export function* judgeAll(
+  context: InsightContext,
+  namespace?: string,
+  isWanted: (verdict: Verdict) => boolean = () => true,
+): Generator<undefined, Judged[]> {
   const judged: Judged[] = [];
   for (const workload of listWorkloads(context.cluster, namespace)) {
-    judged.push({ workload, verdict: judge(context, workload) });
+    const verdict = judge(context, workload);
+    if (isWanted(verdict)) judged.push({ workload, verdict });
     yield;
   }
   return worstFirst(judged, rankOf, ({ workload }) => workload.key);
