@@ -48,8 +48,11 @@ test('after any run of placements and removals, the kept state answers as one bu
       }
 
       for (const shape of shapes) {
-        const fresh = new Scheduler(cluster.fork(), scheduler.config);
-        expect(everything(scheduler.explain(shape))).toEqual(everything(fresh.explain(shape)));
+        const kept = everything(scheduler.explain(shape));
+        const rebuilt = cluster.fork();
+        // With new entries, it takes over no column.
+        for (const each of cluster.all('Node')) rebuilt.put(each);
+        expect(kept).toEqual(everything(new Scheduler(rebuilt, scheduler.config).explain(shape)));
       }
     },
   );
@@ -67,4 +70,16 @@ test('a state that has missed more changes than are remembered is built again', 
     cluster.apply(pod('passing', { on: 'b', labels: { round: `${round}` } }));
   }
   expect(scheduler.schedule(waiting)).toMatchObject({ node: 'b', feasible: 1 });
+});
+
+test("a new scheduler takes over nothing from another's placements, or from nodes that have moved up", () => {
+  const cluster = clusterOf(node('a', { cpu: '1' }), node('b', { cpu: '2' }), node('c', { cpu: '1' }));
+  const large = cluster.read(pod('large', { cpu: '2' }));
+  const other = new Scheduler(cluster.fork(), DEFAULT_CONFIG);
+  other.bind(large, other.schedule(large).node);
+  expect(other.schedule(cluster.read(pod('second', { cpu: '2' }))).type).toBe('unschedulable');
+  expect(new Scheduler(cluster.fork(), DEFAULT_CONFIG).schedule(large).node).toBe('b');
+
+  cluster.remove('Node', 'a');
+  expect(new Scheduler(cluster, DEFAULT_CONFIG).schedule(large).node).toBe('b');
 });
