@@ -60,10 +60,10 @@ if (unknown) program.error(`There is no benchmark ${unknown}. Choose from: ${BEN
 const { write } = program.opts();
 const machine = `${cpus().length} cores of ${cpus()[0]?.model.trim()}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${type()}, Node ${process.versions.node}.`;
 console.log(machine);
-if (write) record('machine', machine);
 for (const name of program.args.length > 0 ? program.args : BENCHMARKS) {
   console.log(`\n## ${name}\n`);
   const { output, ok } = await run(name);
   if (!ok || output.includes('MISSED')) process.exitCode = 1;
-  if (ok && write) record(name, /^\|/m.test(output) ? output : `\`\`\`\n${output}\n\`\`\``);
+  const figures = /^\|/m.test(output) ? output : `\`\`\`\n${output}\n\`\`\``;
+  if (ok && write) record(name, `${figures}\n\nOn ${machine}`);
 }
