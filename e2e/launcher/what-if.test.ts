@@ -47,7 +47,8 @@ describe.concurrent('the what-if commands', () => {
     [['headroom', 'deployment/web', '-f', six, '--need', '3'], 1, 'CPU runs out first.'],
     [['headroom', '-f', six, '--scale', 'deploy/web=9'], 1, 'The steps do not pass. 1 of 9 pods'],
     [['resilience', '-f', six], 1, 'Strands 2 pods of web.'],
-    [['resilience'], 0, 'Every pod finds a place'],
+    [['resilience', '-f', utf16], 0, 'Every pod finds a place'],
+    [['resilience'], 0, 'What a loss would do is unknown'],
   ])('%j ends with %i', async ([args, expected, words], { expect }) => {
     const { status, stdout } = await run(args);
     expect([status, stdout]).toEqual([expected, expect.stringContaining(words)]);
