@@ -1,4 +1,8 @@
+import { Pool } from '../cluster/pool';
 import { naturalKey } from '../kube/table';
+
+/** A live table sorts the same names again at every change. */
+const keys = new Pool<string>();
 
 /** A stable sort that reads each item's value once. Unknown values go last in either direction. */
 export function sortedBy<Item>(
@@ -10,7 +14,7 @@ export function sortedBy<Item>(
   return items
     .map((item) => {
       const value = valueFor(item);
-      return { item, key: typeof value === 'string' ? naturalKey(value) : value };
+      return { item, key: typeof value === 'string' ? keys.get(value, () => naturalKey(value)) : value };
     })
     .sort(({ key: a }, { key: b }) => {
       if (a === b) return 0;

@@ -26,6 +26,7 @@ export class Filtering {
   private narrowedTo: ReadonlySet<string> | undefined;
   /** By node, the waiting pods for which it keeps room against this one. */
   private readonly nominated: Map<number, PodRecord[]>;
+  private firstByNode: Failure[][] | undefined;
 
   constructor(
     readonly pod: PodRecord,
@@ -83,15 +84,17 @@ export class Filtering {
     return reserved.length > 0 ? reserved : this.firstRefusal(node);
   }
 
-  /** Every plugin's failures for a node. */
+  /** `firstFailures` of every node, outside any trial. */
+  firstFailuresByNode(): Failure[][] {
+    this.firstByNode ??= Array.from({ length: this.scene.nodes.size }, (_, node) => this.firstFailures(node));
+    return this.firstByNode;
+  }
+
+  /** Every plugin's failures for a node, outside any trial. */
   allFailures(node: number): Failure[] {
-    const failures: Failure[] = [];
-    const isReserving = this.nominated.has(node);
-    for (const verdicts of this.verdicts) {
-      if (isReserving) failures.push(...this.failuresBesideNominees(verdicts, node));
-      else if (!verdicts.filter.passes(node))
-        for (const failure of verdicts.reasons(node)) failures.push(failure);
-    }
+    const failures = this.nominated.has(node)
+      ? this.verdicts.flatMap((verdicts) => this.failuresBesideNominees(verdicts, node))
+      : this.everyRefusal(node);
     return this.isNarrowedOut(node) ? [this.narrowing(), ...failures] : failures;
   }
 
@@ -105,6 +108,16 @@ export class Filtering {
   private firstRefusal(node: number): Failure[] {
     for (const verdicts of this.verdicts) if (!verdicts.filter.passes(node)) return verdicts.reasons(node);
     return [];
+  }
+
+  private everyRefusal(node: number): Failure[] {
+    const first = this.narrowedTo ? undefined : this.firstByNode?.[node];
+    let failures: Failure[] | undefined;
+    for (const verdicts of this.verdicts) {
+      if (verdicts.filter.passes(node)) continue;
+      failures = failures ? failures.concat(verdicts.reasons(node)) : (first ?? verdicts.reasons(node));
+    }
+    return failures ?? [];
   }
 
   private failuresBesideNominees(verdicts: Verdicts, node: number): Failure[] {

@@ -1,5 +1,4 @@
 import type { Profile } from './config/profile';
-import type { Failure } from './failure';
 import type { Filtering } from './filtering';
 import { schedulerMessage, tallyReasons } from './message';
 import type { Preemption, Unschedulable } from './outcome';
@@ -9,9 +8,7 @@ import { preempt } from './preemption/preempt';
 export function unschedulable(filtering: Filtering, profile: Profile): Unschedulable {
   const { pod, scene } = filtering;
   const [rejection] = filtering.rejections;
-  const failures: Failure[][] = [];
-  for (let node = 0; node < scene.nodes.size && !rejection; node++)
-    failures.push(filtering.firstFailures(node));
+  const failures = rejection ? [] : filtering.firstFailuresByNode();
   const preemption: Preemption = profile.preempts ? preempt(filtering, failures) : { verdict: 'disabled' };
   const reasons = tallyReasons(failures, scene.behaviours);
   return {

@@ -57,7 +57,7 @@ export const autoscalerQueries = {
     const one = name === undefined ? undefined : context.cluster.get(HPA, namespace ?? '', name);
     const all =
       name === undefined
-        ? yield* judgeAll(context, namespace, (hpa) => readForAutoscaler(context, hpa))
+        ? yield* judgeAll(context, namespace, { accessOf: (hpa) => readForAutoscaler(context, hpa) })
         : [one ?? []].flat().map((hpa) => judgeOne(context, hpa));
     return { summary: summaryOf(all), autoscalers: all.map((each) => detailOf(context, each)) };
   },

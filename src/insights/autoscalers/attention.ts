@@ -3,24 +3,29 @@ import type { Contributor } from '../overview/attention';
 import { link, say, withoutFullStop } from '../sentence';
 import { judgeAll } from './list';
 import { STATES } from './state';
+import type { Verdict } from './verdict';
+
+/** Parking a workload at zero is usually deliberate. */
+const isTroubled = ({ state }: Verdict) =>
+  ['problem', 'warning'].includes(STATES[state].tone) && state !== 'off';
+const amissIn = ({ others }: Verdict) => others.find(({ tone }) => tone !== 'neutral');
+const isWanted = (verdict: Verdict) => isTroubled(verdict) || !!amissIn(verdict);
 
 export const troubledAutoscalers: Contributor = {
   area: 'Autoscalers',
   needs: ['HorizontalPodAutoscaler'],
   *find(context, namespace) {
-    for (const { replay, verdict } of yield* judgeAll(context, namespace)) {
+    for (const { replay, verdict } of yield* judgeAll(context, namespace, { isWanted })) {
       const { hpa, report } = replay;
-      const { tone } = STATES[verdict.state];
-      const amiss = verdict.others.find((cause) => cause.tone !== 'neutral');
+      const amiss = amissIn(verdict);
       const subject = refOf(hpa);
-      // Parking a workload at zero is usually deliberate.
-      if ((tone === 'problem' || tone === 'warning') && verdict.state !== 'off') {
+      if (isTroubled(verdict)) {
         const limit = report?.conditions.find(({ type }) => type === 'ScalingLimited');
         const since = (report?.failure ?? (verdict.state === 'at-max' ? limit : undefined))?.since;
         const { headline, cause } = verdict.explain();
         yield {
           subject,
-          tone,
+          tone: STATES[verdict.state].tone === 'problem' ? 'problem' : 'warning',
           headline: say`Autoscaler ${withoutFullStop(headline)}`,
           cause,
           since,

@@ -56,17 +56,25 @@ export function rankOf({ verdict }: Judged): number {
   return verdict.others.some(({ tone }) => tone !== 'neutral') ? Math.min(rank, AMISS_RANK) : rank;
 }
 
-/** Every HPA with its replay and verdict, the worst first. Without `accessOf`, metrics are those already held. */
+interface JudgingOptions {
+  /** Without it, metrics are those already held. */
+  accessOf?(hpa: Hpa): Access | undefined;
+  /** Dropping the others at once spares the collector their replays. */
+  isWanted?(verdict: Verdict): boolean;
+}
+
+/** Every HPA with its replay and verdict, the worst first. */
 export function* judgeAll(
   context: InsightContext,
   namespace?: string,
-  accessOf?: (hpa: Hpa) => Access | undefined,
+  { accessOf, isWanted = () => true }: JudgingOptions = {},
 ): Generator<undefined, Judged[]> {
   const neighbours = new Neighbours(context.cluster);
   const judged: Judged[] = [];
   for (const hpa of context.cluster.all(HPA, namespace)) {
     const replay = replayAutoscaler(context, hpa, { neighbours, access: accessOf?.(hpa) });
-    judged.push({ replay, verdict: judgeAutoscaler(context, replay) });
+    const verdict = judgeAutoscaler(context, replay);
+    if (isWanted(verdict)) judged.push({ replay, verdict });
     yield;
   }
   return worstFirst(judged, rankOf, ({ replay }) => replay.hpa.key);

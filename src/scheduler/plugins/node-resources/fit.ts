@@ -34,14 +34,16 @@ function fitFilter(requests: Resources, nodes: NodeTable, args: PluginArgs['fit'
       return true;
     },
     failures(node) {
-      const failures: FailureDetail[] = [];
+      let failures: FailureDetail[] | undefined;
       for (const need of needs) {
         if (fits(need, node)) continue;
         const { resource, requested } = need;
         const [used, allocatable] = [need.used[node] as number, need.allocatable[node] as number];
-        failures.push({ code: 'insufficient', resource, requested, used, allocatable });
+        const failure = { code: 'insufficient', resource, requested, used, allocatable } as const;
+        // A diagnosis keeps one list for each node, and `push` would give each room for 17.
+        failures = failures ? failures.concat(failure) : [failure];
       }
-      return failures;
+      return failures ?? [];
     },
     follow: ownNodeOnly,
   };
