@@ -1,10 +1,4 @@
-import {
-  addResources,
-  NO_RESOURCES,
-  type Resources,
-  subtractResources,
-  sumResources,
-} from '../kube/resources';
+import { addResources, NO_RESOURCES, type Resources, subtractResources } from '../kube/resources';
 import type { NodeRecord, PodRecord } from './records';
 
 /** A node with the pods that the scheduler counts on it. Immutable: a change makes a new entry. */
@@ -57,9 +51,6 @@ export function withoutPod(entry: NodeEntry, pod: PodRecord): NodeEntry {
     pods.reduce((lowest, other) => Math.min(lowest, other.spec.priority), Number.POSITIVE_INFINITY),
   );
 }
-
-export const limitsOf = (entry: NodeEntry): Resources =>
-  sumResources(entry.pods.map((pod) => pod.demand.limits));
 
 /** What is taken of a resource, pod slots included. */
 export const requestedOn = (entry: NodeEntry, resource: string): number =>

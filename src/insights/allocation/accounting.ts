@@ -1,6 +1,13 @@
 import type { Cluster } from '../../cluster/cluster';
 import type { Sentence } from '../sentence';
-import { type Allocation, allocationOf, type PodsKnown, podsKnown, resourcesOf, totalOf } from './allocation';
+import {
+  type Allocation,
+  allocationOf,
+  type PodsKnown,
+  podsKnown,
+  resourcesOf,
+  totalsOf,
+} from './allocation';
 import { allocationGaps } from './gaps';
 import { type NodeFilter, nodeMatcher } from './node-filter';
 import { flagsOf, statusText } from './node-state';
@@ -26,7 +33,7 @@ export function accounting(cluster: Cluster, filter: NodeFilter): Accounting {
       virtual: isVirtual(entry),
       allocations: resources.map((resource) => allocationOf(cluster, entry, resource)),
     })),
-    totals: resources.map((resource) => totalOf(cluster, machinesOf(entries), resource)),
+    totals: totalsOf(cluster, machinesOf(entries), resources),
     caveats: [...allocationGaps(cluster), ...virtualNodeCaveats(entries)],
   };
 }

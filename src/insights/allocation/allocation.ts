@@ -1,6 +1,6 @@
 import type { Cluster } from '../../cluster/cluster';
 import { isWhole } from '../../cluster/coverage';
-import { limitsOf, type NodeEntry, requestedOn } from '../../cluster/node-entry';
+import { type NodeEntry, requestedOn } from '../../cluster/node-entry';
 import { perEntry } from '../../cluster/per-entry';
 import { DataPool } from '../../cluster/pool';
 import { compareResourceNames } from '../../kube/resources';
@@ -28,12 +28,38 @@ export function podsKnown(cluster: Cluster): PodsKnown {
   return cluster.count('Pod') > 0 ? 'some' : 'none';
 }
 
-const limitsOn = perEntry(limitsOf);
+const COMMON = ['cpu', 'memory', 'pods', 'ephemeral-storage'];
+const SUMS_A_RESOURCE = 3;
 
-function addUp(entry: NodeEntry, resource: string): Allocation {
-  const allocatable = entry.node.allocatable[resource] ?? 0;
-  const requested = requestedOn(entry, resource);
-  const limits = resource === 'pods' ? undefined : (limitsOn(entry)[resource] ?? 0);
+/** Allocatable, requests and limits in one flat list, which a pass over all nodes fetches sooner than objects. */
+function addUp(entry: NodeEntry, resources: readonly string[]): number[] {
+  const sums: number[] = [];
+  for (const resource of resources) {
+    let limits = 0;
+    if (resource !== 'pods') for (const { demand } of entry.pods) limits += demand.limits[resource] ?? 0;
+    sums.push(entry.node.allocatable[resource] ?? 0, requestedOn(entry, resource), limits);
+  }
+  return sums;
+}
+
+const commonSumsOn = perEntry((entry) => addUp(entry, COMMON));
+const rareSums = perEntry(() => new Map<string, number[]>());
+
+function rareSumsOn(entry: NodeEntry, resource: string): number[] {
+  const known = rareSums(entry);
+  const sums = known.get(resource) ?? addUp(entry, [resource]);
+  known.set(resource, sums);
+  return sums;
+}
+
+/** An allocation without its usage, which changes apart from the node's entry. */
+export function sumsOn(entry: NodeEntry, resource: string): Allocation {
+  const place = COMMON.indexOf(resource);
+  const sums = place < 0 ? rareSumsOn(entry, resource) : commonSumsOn(entry);
+  const start = Math.max(0, place) * SUMS_A_RESOURCE;
+  const allocatable = sums[start] as number;
+  const requested = sums[start + 1] as number;
+  const limits = resource === 'pods' ? undefined : sums[start + 2];
   return {
     resource,
     allocatable,
@@ -44,17 +70,6 @@ function addUp(entry: NodeEntry, resource: string): Allocation {
   };
 }
 
-const COMMON_SUMS = new Map(
-  ['cpu', 'memory', 'pods', 'ephemeral-storage'].map((resource) => [
-    resource,
-    perEntry((entry) => addUp(entry, resource)),
-  ]),
-);
-
-/** An allocation without its usage, which changes apart from the node's entry. */
-export const sumsOn = (entry: NodeEntry, resource: string): Allocation =>
-  COMMON_SUMS.get(resource)?.(entry) ?? addUp(entry, resource);
-
 const usageOn = (cluster: Cluster, { node }: NodeEntry, resource: string) =>
   cluster.get('NodeMetrics', '', node.name)?.usage[resource];
 
@@ -63,26 +78,44 @@ export const allocationOf = (cluster: Cluster, entry: NodeEntry, resource: strin
   usage: usageOn(cluster, entry, resource),
 });
 
-export function totalOf(cluster: Cluster, entries: readonly NodeEntry[], resource: string): Allocation {
-  const total = { resource, allocatable: 0, requested: 0, limits: 0, free: 0 };
-  const mayBeMeasured = cluster.count('NodeMetrics') > 0 && (resource === 'cpu' || resource === 'memory');
-  let [used, measured] = [0, 0];
+/** Each resource's total, from one pass over the nodes. */
+export function totalsOf(
+  cluster: Cluster,
+  entries: readonly NodeEntry[],
+  resources: readonly string[],
+): Allocation[] {
+  const hasMetrics = cluster.count('NodeMetrics') > 0;
+  const totals = resources.map((resource) => ({
+    resource,
+    mayBeMeasured: hasMetrics && (resource === 'cpu' || resource === 'memory'),
+    allocatable: 0,
+    requested: 0,
+    limits: 0,
+    free: 0,
+    used: 0,
+    measured: 0,
+  }));
   for (const entry of entries) {
-    const sums = sumsOn(entry, resource);
-    total.allocatable += sums.allocatable;
-    total.requested += sums.requested;
-    total.limits += sums.limits ?? 0;
-    total.free += sums.free;
-    const usage = mayBeMeasured ? usageOn(cluster, entry, resource) : undefined;
-    used += usage ?? 0;
-    if (usage !== undefined) measured++;
+    for (const total of totals) {
+      const sums = sumsOn(entry, total.resource);
+      total.allocatable += sums.allocatable;
+      total.requested += sums.requested;
+      total.limits += sums.limits ?? 0;
+      total.free += sums.free;
+      const usage = total.mayBeMeasured ? usageOn(cluster, entry, total.resource) : undefined;
+      total.used += usage ?? 0;
+      if (usage !== undefined) total.measured++;
+    }
   }
-  return {
-    ...total,
-    limits: resource === 'pods' ? undefined : total.limits,
+  return totals.map(({ resource, allocatable, requested, limits, free, used, measured }) => ({
+    resource,
+    allocatable,
+    requested,
+    limits: resource === 'pods' ? undefined : limits,
+    free,
     usage: measured > 0 && measured === entries.length ? used : undefined,
     usageAtLeast: measured > 0 && measured < entries.length ? used : undefined,
-  };
+  }));
 }
 
 /** The share of allocatable that is requested. Asking for what a node has none of is infinitely over. */

@@ -4,9 +4,9 @@ import { countOf, formatCpu, formatPercent, formatResource, plural } from '../..
 import type { InsightContext } from '../context';
 import { nodeLink, nodeLinks } from '../pending/words';
 import { joined, listed, type Sentence, say } from '../sentence';
-import { type Allocation, type PodsKnown, podsKnown, resourcesOf, totalOf } from './allocation';
+import { type Allocation, type PodsKnown, podsKnown, resourcesOf, totalsOf } from './allocation';
 import { amountsText } from './amounts';
-import { accessTo, type FreeRoom, freeRoom, placeholdersOn, requestedBy } from './free-room';
+import { accessTo, type FreeRoom, freeRooms, placeholdersOn, requestedBy } from './free-room';
 import { allocationGaps, usageGap } from './gaps';
 import { type NodeFilter, nodeMatcher } from './node-filter';
 import { flagsOf, type NodeFlag } from './node-state';
@@ -105,6 +105,7 @@ function placeholderSentence(machines: readonly NodeEntry[]): Sentence | false {
 /** These look healthy, and the scheduler goes on filling them. */
 function nodesThatFailPods(context: InsightContext, entries: readonly NodeEntry[]): string[] {
   const failing = new Set(startFailures(context).map(({ node }) => node));
+  if (failing.size === 0) return [];
   return entries.map(({ node }) => node.name).filter((name) => failing.has(name));
 }
 
@@ -120,16 +121,18 @@ export function capacity(context: InsightContext, filter: NodeFilter, of?: strin
     : undefined;
   const gaps = allocationGaps(cluster);
   const usage = usageGap(cluster, names);
+  const resources = resourcesOf(machines);
+  const rooms = freeRooms(machines, resources);
   const figures = {
     known,
     machineCount: machines.length,
     virtualCount: entries.length - machines.length,
     statuses: statusCounts(entries),
     caveats: [...gaps, ...(usage ? [usage] : []), ...virtualNodeCaveats(entries)],
-    resources: resourcesOf(machines).map((resource) => ({
-      ...totalOf(cluster, machines, resource),
-      room: freeRoom(machines, resource),
-      ofNamespace: own && requestedBy(own, resource),
+    resources: totalsOf(cluster, machines, resources).map((total, at) => ({
+      ...total,
+      room: rooms[at] as FreeRoom,
+      ofNamespace: own && requestedBy(own, total.resource),
     })),
   };
   const [cpu] = figures.resources;

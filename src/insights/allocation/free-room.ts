@@ -29,16 +29,21 @@ export const requestedBy = (pods: readonly PodRecord[], resource: string): numbe
     ? pods.length
     : pods.reduce((sum, pod) => sum + (pod.demand.requests[resource] ?? 0), 0);
 
-/** Splits what is not requested by who can have it. */
-export function freeRoom(entries: readonly NodeEntry[], resource: string): FreeRoom {
-  const room: FreeRoom = { open: 0, tainted: 0, closed: 0, placeholders: 0 };
+/** For each resource, splits what is not requested by who can have it. */
+export function freeRooms(entries: readonly NodeEntry[], resources: readonly string[]): FreeRoom[] {
+  const rooms = resources.map((): FreeRoom => ({ open: 0, tainted: 0, closed: 0, placeholders: 0 }));
   for (const entry of entries) {
-    const amount = sumsOn(entry, resource).free;
     const access = accessTo(entry);
-    room[access] += amount;
-    room.placeholders += requestedBy(placeholdersOn(entry), resource);
-    if (access === 'open' && amount > (room.largest?.amount ?? 0))
-      room.largest = { node: entry.node.name, amount };
+    const placeholders = placeholdersOn(entry);
+    for (let at = 0; at < resources.length; at++) {
+      const resource = resources[at] as string;
+      const room = rooms[at] as FreeRoom;
+      const amount = sumsOn(entry, resource).free;
+      room[access] += amount;
+      if (placeholders.length > 0) room.placeholders += requestedBy(placeholders, resource);
+      if (access === 'open' && amount > (room.largest?.amount ?? 0))
+        room.largest = { node: entry.node.name, amount };
+    }
   }
-  return room;
+  return rooms;
 }

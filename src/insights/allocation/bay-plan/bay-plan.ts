@@ -1,11 +1,11 @@
 import type { Cluster } from '../../../cluster/cluster';
-import { emptyEntry } from '../../../cluster/node-entry';
+import { emptyEntry, type NodeEntry } from '../../../cluster/node-entry';
 import { perRecord } from '../../../cluster/per-record';
 import { isTerminating } from '../../../cluster/pod-state';
 import { workloadFinder, workloadOf } from '../../../cluster/relations';
 import type { Demand } from '../../../kube/pod-demand';
 import { compareText } from '../../../kube/table';
-import { allocationOf, podsKnown, sumsOn, totalOf } from '../allocation';
+import { allocationOf, podsKnown, sumsOn, totalsOf } from '../allocation';
 import { accessTo } from '../free-room';
 import { flagsOf } from '../node-state';
 import { machinesOf } from '../virtual-nodes';
@@ -36,7 +36,7 @@ const nodeOf = ({ entry, absent, change }: Berth): BayNode => ({
 
 function groupOf({ cluster, resources }: Drawing, { title, virtual, berths }: Bay): BayGroup {
   const entries = berths.filter(({ absent }) => !absent).map(({ entry }) => entry);
-  const totals = virtual ? [] : resources.map((resource) => totalOf(cluster, entries, resource));
+  const totals = virtual ? [] : totalsOf(cluster, entries, resources);
   return { type: 'group', title, count: entries.length, totals };
 }
 
@@ -141,9 +141,9 @@ function linesOf(drawing: Drawing, bays: readonly Bay[]): BayLine[] {
   });
 }
 
-function scaleOf(berths: readonly Berth[], resource: string): number {
+function scaleOf(machines: readonly NodeEntry[], resource: string): number {
   let [largest, mostRequested] = [0, 0];
-  for (const entry of machinesOf(berths.map((berth) => berth.entry))) {
+  for (const entry of machines) {
     const { allocatable, requested } = sumsOn(entry, resource);
     largest = Math.max(largest, allocatable);
     mostRequested = Math.max(mostRequested, requested);
@@ -193,10 +193,11 @@ export function bayPlan(cluster: Cluster, view: BayView, comparison?: Comparison
     }));
     return { type: 'cells', ...picture, groups };
   }
+  const machines = machinesOf(shown.map(({ entry }) => entry));
   return {
     type: 'bars',
     ...picture,
-    scales: resources.map((resource) => scaleOf(shown, resource)),
+    scales: resources.map((resource) => scaleOf(machines, resource)),
     longestName: shown.reduce((most, { entry }) => Math.max(most, entry.node.name.length), 0),
     total: shown.length + bays.length,
     offset: view.offset,
