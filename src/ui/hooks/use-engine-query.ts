@@ -3,10 +3,7 @@ import { useEffect, useState } from 'react';
 import { create } from 'zustand';
 import type { Answer, Progress, QueryName, QueryParams, QueryResult } from '../../engine/types/core';
 import { engine, useShownSource, useSources } from '../stores/sources';
-
-/** A quicker answer is paced by the engine's announcements alone. */
-const LONG_RUN_MS = 1000;
-const MAX_REST_MS = 10_000;
+import { restLeft } from './rest';
 
 interface EngineQueryOptions {
   enabled?: boolean;
@@ -100,13 +97,15 @@ export function useEngineQuery<Name extends QueryName>(
       void refetch({ cancelRefetch: false });
     }
     function refreshIfDue() {
-      const { data: last, fetchStatus } =
-        client.getQueryCache().get<unknown, Error, Outcome<unknown>>(hash)?.state ?? {};
+      const {
+        data: last,
+        dataUpdatedAt = 0,
+        fetchStatus,
+      } = client.getQueryCache().get<unknown, Error, Outcome<unknown>>(hash)?.state ?? {};
       if (timer || !last || fetchStatus !== 'idle' || !hasChanged(id, kinds, last)) return;
-      // A long run rests as long as it ran, so that a busy cluster cannot keep the worker at it.
-      const elapsed = last.elapsedMs ?? 0;
-      if (elapsed < LONG_RUN_MS) refresh();
-      else timer = setTimeout(refresh, Math.min(elapsed, MAX_REST_MS));
+      const rest = restLeft(last.elapsedMs ?? 0, Date.now() - dataUpdatedAt);
+      if (rest === 0) refresh();
+      else timer = setTimeout(refresh, rest);
     }
     refreshIfDue();
     const subscriptions = [
