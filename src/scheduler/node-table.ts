@@ -26,8 +26,16 @@ function topologiesFor(entries: readonly NodeEntry[]): Map<string, Topology> {
   return latest.topologies;
 }
 
-/** The table that last built each column. Weak, so that a cluster that is closed can be collected. */
-const lastBuilders = new Map<string, WeakRef<NodeTable>>();
+let builders: WeakRef<Map<string, NodeTable>> | undefined;
+
+/** The table that last built each column. Held weakly, so that a cluster that is closed can be collected. */
+function lastBuilders(): Map<string, NodeTable> {
+  const known = builders?.deref();
+  if (known) return known;
+  const fresh = new Map<string, NodeTable>();
+  builders = new WeakRef(fresh);
+  return fresh;
+}
 
 /** The scheduler's view of the nodes: their entries, and dense columns that are kept in step with them. */
 export class NodeTable {
@@ -88,14 +96,14 @@ export class NodeTable {
 
   /** From one scheduler to the next few entries change, and comparing them is far quicker than reading them. */
   private build(name: string, read: (entry: NodeEntry) => number): Float64Array {
-    const last = lastBuilders.get(name)?.deref();
+    const last = lastBuilders().get(name);
     const known = last?.columns.get(name);
     const values = new Float64Array(this.size);
     for (let index = 0; index < this.size; index++) {
       const entry = this.entry(index);
       values[index] = known && last?.entries[index] === entry ? (known[index] as number) : read(entry);
     }
-    lastBuilders.set(name, new WeakRef(this));
+    lastBuilders().set(name, this);
     return values;
   }
 
