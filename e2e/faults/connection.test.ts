@@ -29,7 +29,7 @@ const podLists = () =>
 async function watching(options) {
   const model = follow(proxy.url, options);
   await model.reaches('live');
-  await waitFor('three watches', () => proxy.socketCount === 3);
+  await model.opens(3);
   return model;
 }
 
@@ -69,6 +69,22 @@ describe('goes stale and recovers when', () => {
       () => changePods(lab).then(() => kubectl.start()),
     );
     expect(podLists()).toHaveLength(1);
+  });
+
+  it('kubectl proxy is killed while a socket is opening', async () => {
+    proxy.socketDelayMs = 5000;
+    const model = follow(proxy.url, { spec: { kinds: ['Pod'] } });
+    await model.reaches('live');
+    await waitFor('the socket to be asked for', () => proxy.socketCount === 1);
+    proxy.socketDelayMs = 0;
+    await kubectl.stop();
+    await model.reaches('stale', 'unreachable');
+    await changePods(lab);
+    await kubectl.start();
+    await model.reaches('live');
+    await model.equalsFreshList(lab, { kinds: ['Pod'] });
+    expect(podLists()).toHaveLength(1);
+    expect(model.history.filter(({ pollingCause }) => pollingCause)).toEqual([]);
   });
 
   it('the API server is killed', async () => {
@@ -264,7 +280,7 @@ it('replaces everything when the proxy comes back on a different cluster', async
   onTestFinished(() => hidesIdentity.stop());
   hidesIdentity.fail = (url) => url.pathname.endsWith('/namespaces') && { status: 403 };
   const limited = follow(hidesIdentity.url);
-  await waitFor('the watches of both', () => proxy.socketCount === 6);
+  await limited.opens(3);
 
   proxy.target = (await other.startProxy()).url;
   proxy.cutSockets();

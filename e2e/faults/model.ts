@@ -18,13 +18,6 @@ const TIMING = {
 };
 const versions = (objects) => objects.map((each) => `${keyOf(each)} ${each.metadata.resourceVersion}`).sort();
 
-/** The API server refuses a socket without an Origin, which a browser always sends. */
-class BrowserSocket extends WebSocket {
-  constructor(url) {
-    super(url, { origin: 'http://127.0.0.1' });
-  }
-}
-
 let podCount = 0;
 
 /** Adds a pod and deletes an older one, so that a source that missed either is found out. */
@@ -38,6 +31,14 @@ export async function changePods(lab, namespace = 'default') {
 export function follow(base, { spec = {}, timing = {}, ...runtime } = {}) {
   const sink = new RecordingSink();
   const history = [];
+  const sockets = [];
+  /** The API server refuses a socket without an Origin, which a browser always sends. */
+  class BrowserSocket extends WebSocket {
+    constructor(url) {
+      super(url, { origin: 'http://127.0.0.1' });
+      sockets.push(this);
+    }
+  }
   const source = openSource(
     { type: 'live', base, watch: true, kinds: KINDS, ...spec },
     sink,
@@ -70,5 +71,12 @@ export function follow(base, { spec = {}, timing = {}, ...runtime } = {}) {
     }
   }
 
-  return { source, sink, history, reaches, equalsFreshList };
+  /** Waits until so many watches are open: the source is live before their handshakes end. */
+  const opens = (count) =>
+    waitFor(
+      `${count} watches`,
+      () => sockets.filter(({ readyState }) => readyState === WebSocket.OPEN).length === count,
+    );
+
+  return { source, sink, history, reaches, opens, equalsFreshList };
 }

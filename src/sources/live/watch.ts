@@ -36,21 +36,26 @@ export class Watcher {
   async open(feed: Feed, scope: Scope, onEvent: OnEvent): Promise<OpenWatch | Refusal> {
     if (this.#isBlocked()) return 'sockets-blocked';
     const query = { ...feed.query, watch: 1, resourceVersion: feed.resourceVersion };
+    const askByFetch = () =>
+      this.#api.attempt({ path: feed.path, query: { ...query, timeoutSeconds: 1 }, scope });
     try {
       // A refused socket gives no status, and slows the next ones. So a fetch asks first.
-      await this.#api.attempt({ path: feed.path, query: { ...query, timeoutSeconds: 1 }, scope });
+      await askByFetch();
+      return await this.#turns.take(async () => {
+        scope.throwIfEnded();
+        if (this.#isBlocked()) return 'sockets-blocked';
+        const watch = await this.#connect(feed, query, scope, onEvent);
+        scope.throwIfEnded();
+        if (watch) return watch;
+        // The server may have gone meanwhile, and then sockets are not to blame.
+        await askByFetch();
+        this.#blockedUntil = this.#runtime.now() + this.#runtime.timing.recheck;
+        return 'sockets-blocked';
+      });
     } catch (error) {
       if (hasStatus(error, 403, 405)) return 'watch-forbidden';
       throw error;
     }
-    return this.#turns.take(async () => {
-      scope.throwIfEnded();
-      if (this.#isBlocked()) return 'sockets-blocked';
-      const watch = await this.#connect(feed, query, scope, onEvent);
-      scope.throwIfEnded();
-      if (!watch) this.#blockedUntil = this.#runtime.now() + this.#runtime.timing.recheck;
-      return watch ?? 'sockets-blocked';
-    });
   }
 
   #isBlocked(): boolean {
