@@ -98,6 +98,7 @@ const workload =
   });
 
 export const deployment = workload('Deployment');
+export const replicaSet = workload('ReplicaSet');
 export const statefulSet = workload('StatefulSet');
 export const daemonSet = workload('DaemonSet');
 

@@ -21,13 +21,18 @@ import { desiredPods, missingPods } from './settle';
 import type { World } from './world';
 
 function* workloadChanges(
-  { before, cluster, gauges, groundwork }: World,
+  { before, cluster, gauges, groundwork, journal }: World,
   progress: Progress,
 ): Run<WorkloadChange[]> {
   const changes: WorkloadChange[] = [];
-  for (const gains of groupBy(gauges.readyGained, ([workload]) => refKey(workload)).values()) {
-    const workload = gains[0]?.[0] as ObjectRef;
-    const readyBefore = groundwork.readyPods(before, workload);
+  const orphans = [...journal.adoptions.values()].map(({ orphan }) => orphan);
+  const heirKey = (workload: ObjectRef) => refKey(journal.heirOf(workload));
+  const adopted = groupBy(orphans, heirKey);
+  const allGains = [...gauges.readyGained, ...orphans.map((orphan) => [orphan, 0] as const)];
+  for (const [key, gains] of groupBy(allGains, ([workload]) => heirKey(workload))) {
+    const workload = journal.heirOf(gains[0]?.[0] as ObjectRef);
+    const parts = [workload, ...(adopted.get(key) ?? [])];
+    const readyBefore = parts.reduce((sum, part) => sum + groundwork.readyPods(before, part), 0);
     const readyAfter = gains.reduce((sum, [, gained]) => sum + gained, readyBefore);
     const desired = desiredPods(cluster, workload) ?? activePods(cluster, workload).length;
     changes.push({ workload, readyBefore, readyAfter, desired });

@@ -17,6 +17,8 @@ export class Journal {
   readonly removals: Removal[] = [];
   /** By `refKey`: the workloads that a step made, or gave a new template. */
   readonly edited = new Set<string>();
+  /** By `refKey`: the pods and ReplicaSets that were workloads of their own, until a new one took them. */
+  readonly adoptions = new Map<string, { orphan: ObjectRef; by: ObjectRef }>();
   readonly shortfalls = new Map<string, Shortfall>();
   readonly blocked = new Map<string, BlockedEviction>();
   readonly refusedObjects: ScenarioResult['refusedObjects'] = [];
@@ -29,6 +31,12 @@ export class Journal {
 
   constructor(keepsLog: boolean) {
     this.log = keepsLog ? [] : undefined;
+  }
+
+  /** The workload that this one has become part of, or else itself. */
+  heirOf(workload: ObjectRef): ObjectRef {
+    const heir = this.adoptions.size > 0 && this.adoptions.get(refKey(workload))?.by;
+    return heir ? this.heirOf(heir) : workload;
   }
 
   note(note: Note): void {

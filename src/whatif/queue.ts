@@ -42,6 +42,10 @@ export class Queue {
     this.waiting.set(pod.key, this.newest);
   }
 
+  has(pod: PodRecord): boolean {
+    return this.waiting.has(pod.key);
+  }
+
   drop(pod: PodRecord): void {
     this.waiting.delete(pod.key);
   }

@@ -18,6 +18,9 @@ function updatedTest(world: World, record: Templated): (pod: PodRecord) => boole
   return (pod) => revisionLabelOn(pod) === label;
 }
 
+export const hasOutdatedPods = (world: World, record: Templated): boolean =>
+  !podsOf(world.cluster, record).filter(isActive).every(updatedTest(world, record));
+
 function holdOn(record: Templated, desired: number, running: number): Rollout['heldBy'] {
   if ((record as Records['Deployment']).spec.paused) return 'paused';
   if ((record as StatefulSet).spec.updateStrategy?.type === 'OnDelete') return 'on-delete';

@@ -91,7 +91,7 @@ export class World {
       workload = workloadOf(pod.simulated ? this.cluster : this.before, pod);
       this.workloads.set(pod.owner, workload);
     }
-    return workload;
+    return this.journal.heirOf(workload);
   }
 
   /** Real names end in random letters, so these only have to be free. */

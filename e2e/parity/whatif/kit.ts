@@ -48,6 +48,7 @@ export function kitFor(id: string) {
       ),
     on: (...shorts: string[]) => ({ names: shorts.map(name) }),
     web: confined(lab.deployment, 'web'),
+    set: confined(lab.replicaSet, 'web'),
     db: confined(lab.statefulSet, 'db'),
     agent: confined(lab.daemonSet, 'agent'),
     job: confined(lab.job, 'job'),

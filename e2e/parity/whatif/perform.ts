@@ -121,6 +121,16 @@ async function maximize({ api }: Lab, target: ObjectRef | undefined): Promise<vo
     });
 }
 
+/** Runs the workloads until their pods are Ready, then deletes them and leaves those. */
+export async function orphan(lab: Lab, workloads: Manifest[]): Promise<void> {
+  await lab.api.apply(...workloads);
+  for (const { kind, metadata } of workloads) {
+    const target = on({ kind, namespace: metadata.namespace ?? 'default', name: metadata.name });
+    await kubectl(lab, ['rollout', 'status', ...target]);
+    await kubectl(lab, ['delete', ...target, '--cascade=orphan']);
+  }
+}
+
 /** Does a step for real. False if it is a drain that had not ended after `drainSeconds`. */
 export async function perform(lab: Lab, step: Step, { drainSeconds = 120 } = {}): Promise<boolean> {
   const run = (...args: string[]) => kubectl(lab, args);

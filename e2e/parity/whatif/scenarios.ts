@@ -8,6 +8,8 @@ export const PACKER = 'packer';
 
 export interface Scenario {
   nodes: Manifest[];
+  /** Workloads that run first, and are then deleted with `--cascade=orphan`. */
+  orphaned?: Manifest[];
   /** Each is compared as it is done, starting from what the real cluster then holds. */
   steps: Step[];
   /** Of the last step. */
@@ -189,6 +191,12 @@ export const SAMPLED: Record<string, Build> = {
     ],
     verdict: 'fits',
   }),
+  'orphans that are adopted as they are': ({ nodes, web, db, agent, apply }) => ({
+    nodes: nodes(8, 8),
+    orphaned: [web(3, '1'), db(2, '1'), agent(undefined, '1')],
+    steps: [apply(web(4, '1'), db(1, '1'), agent(undefined, '1'))],
+    verdict: 'fits',
+  }),
   'a partition, then a pod too big': ({ nodes, db, apply, target }) => ({
     nodes: nodes(4, 4),
     steps: [
@@ -202,6 +210,45 @@ export const SAMPLED: Record<string, Build> = {
 };
 
 export const FURTHER: Record<string, Build> = {
+  'orphans that are adopted by a changed template': ({ nodes, web, db, agent, apply }) => ({
+    nodes: nodes(8, 8),
+    orphaned: [web(3, '1'), db(3, '1'), agent(undefined, '1')],
+    steps: [apply(web(2, '1', v2)), apply(db(2, '1', v2)), apply(agent(undefined, '1', v2))],
+    verdict: 'fits',
+  }),
+  'bare pods under a ReplicaSet, and that under a Deployment': ({ nodes, web, set, bare, apply }) => {
+    const stray = (named: string) => bare(undefined, '1', { named, labels: { app: 'web' }, ...v2 });
+    return {
+      nodes: nodes(8),
+      steps: [
+        apply(stray('one'), stray('two')),
+        apply(set(3, '1', v2)),
+        apply(stray('three')),
+        apply(web(4, '1')),
+        apply({ ...set(2, '2'), metadata: { ...set(2, '2').metadata, name: 'late' } }),
+      ],
+      verdict: 'fits',
+    };
+  },
+  'a manifest for a node that exists': ({ nodes, web, agent, apply }) => {
+    const [first] = nodes(4) as [Manifest];
+    const edited = (labels: object, spec: object): Manifest => ({
+      apiVersion: 'v1',
+      kind: 'Node',
+      metadata: { name: first.metadata.name, labels: { ...first.metadata.labels, ...labels } },
+      spec,
+    });
+    return {
+      nodes: nodes(4, 2),
+      steps: [
+        apply(web(6, '1'), agent(undefined, '0', { podSpec: { nodeSelector: { role: 'edge' } } })),
+        apply(edited({ role: 'edge' }, {})),
+        apply(edited({ role: 'edge' }, { taints: [{ key: 'repair', effect: 'NoExecute' }] })),
+      ],
+      verdict: 'does-not-fit',
+      byNode: true,
+    };
+  },
   'a patch that merges ports and puts a container first': ({ nodes, web, apply, target }) => {
     const main = (port: number) => ({ name: 'main', ports: [{ containerPort: port, hostPort: port }] });
     const patch = (...containers: object[]): Step => ({

@@ -11,7 +11,7 @@ import { namespace } from '../../lab/objects';
 import { ApiError } from '../../lab/transport';
 import { CLASSES, claimsFor, POLICIES, podsFor } from './admission';
 import { kitFor } from './kit';
-import { perform, STEP_LAB } from './perform';
+import { orphan, perform, STEP_LAB } from './perform';
 import { FURTHER, PACKER, SAMPLED } from './scenarios';
 
 const FULL = !!process.env.FULL;
@@ -71,8 +71,9 @@ describe.concurrent('a scenario ends as it does for real', () => {
   it.for(cases.map(([title, build], index) => [title, build, `s${index}`]))(
     '%s',
     async ([, build, id], { expect }) => {
-      const { nodes, steps, verdict, byNode } = build(kitFor(id));
+      const { nodes, orphaned = [], steps, verdict, byNode } = build(kitFor(id));
       await lab.api.apply(namespace(id), ...nodes);
+      await orphan(lab, orphaned);
       let result: ScenarioResult | undefined;
       for (const [index, step] of steps.entries()) {
         result = finish(play(await snapshot(id), result?.config ?? DEFAULT_CONFIG, [step]));
@@ -94,6 +95,47 @@ describe.concurrent('a scenario ends as it does for real', () => {
       expect(result.verdict).toBe(verdict);
     },
   );
+});
+
+it('a Service is refused its node ports when the server refuses them', async () => {
+  await lab.api.apply(namespace('ports'));
+  const http = (nodePort) => ({ name: 'http', port: 80, nodePort });
+  const checked = (healthCheckNodePort) => ({
+    type: 'LoadBalancer',
+    externalTrafficPolicy: 'Local',
+    healthCheckNodePort,
+  });
+  // Low ports, which the server gives out by itself only when it has no others.
+  const manifests = [
+    ['a', [http(30001)]],
+    ['a', [http(30001)]],
+    ['b', [http(30001)]],
+    ['b', [{ ...http(30001), protocol: 'UDP' }]],
+    ['b', [http(30002), { name: 'dns', port: 80, protocol: 'UDP', nodePort: 30002 }]],
+    ['c', [http(30003), { name: 'other', port: 81, nodePort: 30003 }]],
+    ['c', [http(30003)], checked(30001)],
+    ['c', [http(30003)], checked(30004)],
+    ['d', [http(30004)]],
+    ['a', [http(30005)]],
+    ['d', [http(30001)]],
+  ];
+  let cluster = clusterOf(namespace('ports'));
+  const refusals = [];
+  for (const [name, ports, spec] of manifests) {
+    const metadata = { name, namespace: 'ports' };
+    const service = {
+      apiVersion: 'v1',
+      kind: 'Service',
+      metadata,
+      spec: { type: 'NodePort', ports, ...spec },
+    };
+    const result = finish(play(cluster, DEFAULT_CONFIG, [{ type: 'apply', objects: [service] }]));
+    const { status, stderr } = await lab.kubectl(['apply', '-f', '-'], JSON.stringify(service));
+    expect(result.verdict, `${JSON.stringify(service)} ${stderr}`).toBe(status === 0 ? 'fits' : 'refused');
+    refusals.push(status !== 0);
+    cluster = result.after;
+  }
+  expect(refusals.filter(Boolean)).toHaveLength(5);
 });
 
 const REFUSALS = [

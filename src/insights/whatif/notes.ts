@@ -15,6 +15,7 @@ const TONES: Record<Note['code'], Finding['tone']> = {
   'namespace-missing': 'warning',
   'not-modelled': 'warning',
   'given-twice': 'warning',
+  adopts: 'warning',
   'idle-hook': 'info',
   'unknown-controller': 'info',
   'running-shape': 'info',
@@ -57,6 +58,8 @@ function textOf(real: Cluster, notes: readonly Note[], first: Note): Sentence {
       return say`Not modelled, so any pods that ${by('it leads', 'they lead')} to are left out: ${kindsOf(notes)}.`;
     case 'given-twice':
       return say`${names} ${by('is', 'are')} given more than once. The last manifest counts.`;
+    case 'adopts':
+      return say`${names} ${by('adopts', 'adopt')} what matches ${by('its selector', 'their selectors')} and has no owner. Those pods count as replicas, and may be replaced or deleted.`;
     case 'idle-hook':
       return say`Left out, as ${by('a Helm hook', 'Helm hooks')} that an install or upgrade does not run: ${names}.`;
     case 'unknown-controller':

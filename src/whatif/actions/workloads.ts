@@ -4,6 +4,7 @@ import type { Meta, PodRecord, Records, Templated } from '../../cluster/records'
 import { podsOf, refOf, targetRefOf } from '../../cluster/relations';
 import { InputError } from '../../kube/input-error';
 import { isCustomKind, type ObjectRef, objectKey, refKey } from '../../kube/object';
+import { adoptOrphans } from '../controllers/adoption';
 import { restoreSets } from '../controllers/deployment';
 import { createPods, mouldFrom } from '../controllers/mould';
 import { type ReplicaSet, replicasOf } from '../controllers/replica-set';
@@ -12,12 +13,14 @@ import { scaleDownOrder } from '../controllers/scale-down-order';
 import type { StatefulSet } from '../controllers/stateful-set';
 import { checkCount, MOST_PODS } from '../limits';
 import type { Refusal } from '../result';
+import { hasOutdatedPods } from '../rollouts';
 import type { World } from '../world';
 
 export type Autoscaler = Records['HorizontalPodAutoscaler'];
 
 export const SCALABLE_KINDS = ['Deployment', 'ReplicaSet', 'ReplicationController', 'StatefulSet'];
 export const WORKLOAD_KINDS = [...SCALABLE_KINDS, 'DaemonSet', 'Job', 'CronJob'];
+const ROLLED_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet'];
 
 export const noSuch = ({ kind, namespace, name }: ObjectRef): InputError =>
   new InputError(`There is no ${kind} ${objectKey(namespace, name)}.`);
@@ -55,7 +58,9 @@ export function putWorkload(world: World, next: Templated, live?: Templated): Re
   if (!live || !haveSameTemplate(live, next)) {
     world.moulds = new Map();
     journal.edited.add(refKey(workload));
-    if (live && ['Deployment', 'StatefulSet', 'DaemonSet'].includes(next.kind)) world.gauges.watch(workload);
+    const hasAdopted = !live && adoptOrphans(world, next);
+    if (ROLLED_KINDS.includes(next.kind) && (live || (hasAdopted && hasOutdatedPods(world, next))))
+      world.gauges.watch(workload);
   }
   world.wake(workload);
   return undefined;

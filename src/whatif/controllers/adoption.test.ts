@@ -1,0 +1,82 @@
+import { describe, expect, it } from 'vitest';
+import { clusterOf, node, pod, workload } from '../../testing/builders';
+import { apply, deployment, nodes, played, running, tally, target } from '../../testing/scenarios';
+
+const labels = { app: 'web' };
+const stray = (name, options) => pod(name, { on: 'n1', labels, ...options });
+const set = (replicas) => workload('ReplicaSet', 'web', { replicas });
+
+/** What `kubectl delete --cascade=orphan` leaves of a running workload. */
+function orphansOf(manifest) {
+  const cluster = running(nodes(3), manifest);
+  const owner = target(manifest.kind, manifest.metadata.name);
+  for (const kind of ['Pod', 'ReplicaSet', 'ControllerRevision'])
+    for (const each of cluster.ownedBy(kind, owner)) cluster.put({ ...each, owner: undefined });
+  cluster.remove(owner.kind, `default/${owner.name}`);
+  return cluster;
+}
+
+describe.each(['Deployment', 'StatefulSet', 'DaemonSet'])('a %s that is made again', (kind) => {
+  const manifest = (image) => workload(kind, 'web', { replicas: 3, image });
+  const steady = { workload: target(kind, 'web'), readyBefore: 3, readyAfter: 3, desired: 3 };
+
+  it('keeps the pods of the same template', () => {
+    const result = played(orphansOf(manifest('app:1')), apply(manifest('app:1')));
+    expect(tally(result)).toMatchObject({ placed: 0, removed: 0, notes: ['adopts'], rollout: undefined });
+    expect(result.workloads).toEqual([steady]);
+  });
+
+  it('rolls those of another', () => {
+    const result = played(orphansOf(manifest('app:1')), apply(manifest('app:2')));
+    expect(tally(result)).toMatchObject({
+      placed: 3,
+      removed: 3,
+      rollout: { state: 'complete', updated: 3 },
+    });
+    expect(result.workloads).toEqual([steady]);
+    expect(result.placements.every(({ replaces }) => replaces)).toBe(true);
+  });
+});
+
+describe('a new ReplicaSet', () => {
+  it('counts bare pods, running or pending, as its replicas', () => {
+    const result = played(clusterOf(node('n1'), stray('a'), pod('b', { labels })), apply(set(3)));
+    expect(result.after.ownedBy('Pod', target('ReplicaSet', 'web'))).toHaveLength(3);
+    expect(result.after.count('Pod')).toBe(3);
+    expect(result.workloads).toMatchObject([{ readyBefore: 1, readyAfter: 3, desired: 3 }]);
+  });
+
+  it('deletes those that are too many', () => {
+    const result = played(clusterOf(node('n1'), stray('a'), stray('b')), apply(set(1)));
+    expect(result.removals).toMatchObject([{ cause: 'scaled-down', workload: target('ReplicaSet', 'web') }]);
+  });
+
+  it.each([
+    ['has other labels', { labels: { app: 'other' } }],
+    ['is in another namespace', { namespace: 'other' }],
+    ['has an owner', { owner: workload('StatefulSet', 'other') }],
+    ['has ended', { status: { phase: 'Failed' } }],
+    ['is terminating', { metadata: { deletionTimestamp: '2025-01-01T00:00:00Z' } }],
+  ])('leaves a pod that %s', (_, options) => {
+    const result = played(clusterOf(node('n1'), stray('a', options)), apply(set(1)));
+    expect(tally(result)).toMatchObject({ placed: 1, removed: 0, notes: [] });
+  });
+});
+
+it('a Deployment leaves bare pods, which lack its hash, and a StatefulSet those of another name', () => {
+  for (const manifest of [deployment('web'), workload('StatefulSet', 'web')]) {
+    const result = played(clusterOf(node('n1'), stray('web-a'), stray('web-x-0')), apply(manifest));
+    expect(tally(result)).toMatchObject({ placed: 1, removed: 0, notes: [] });
+  }
+});
+
+it.each([
+  ['before', [apply(pod('a', { labels })), apply(set(2))]],
+  ['after', [apply(set(2)), apply(pod('a', { labels }))]],
+  ['beside', [apply(pod('a', { labels }), set(2))]],
+])('a bare pod that is applied %s its ReplicaSet is one of its replicas', (_, steps) => {
+  const result = played(clusterOf(node('n1')), ...steps);
+  expect(tally(result)).toMatchObject({ placed: 2, notes: ['adopts'] });
+  expect(result.placements.map(({ workload }) => workload.kind)).toEqual(['ReplicaSet', 'ReplicaSet']);
+  expect(result.workloads).toMatchObject([{ readyBefore: 0, readyAfter: 2, desired: 2 }]);
+});
