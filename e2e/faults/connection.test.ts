@@ -240,6 +240,24 @@ it('while polling, goes stale during a Retry-After, and does not rest longer for
   await waitFor('the next poll', () => podLists().length > listed + 2, { timeoutMs: 8000 });
 });
 
+it('goes stale when a poll is stuck, although the server answers', async () => {
+  proxy.blocksSockets = true;
+  let isStuck = false;
+  const model = follow(proxy.url, {
+    fetch: async (url, options) => {
+      if (isPodList(new URL(String(url)))) await waitFor('the poll to go on', () => !isStuck);
+      return fetch(url, options);
+    },
+  });
+  await model.reaches('polling');
+  isStuck = true;
+  await changePods(lab);
+  await model.reaches('stale', 'catching-up');
+  isStuck = false;
+  await model.reaches('polling');
+  await model.equalsFreshList(lab);
+});
+
 it('polls a kind whose watch keeps failing, and does not blame the sockets', async () => {
   proxy.fail = (url) => url.pathname.endsWith('/pods') && url.searchParams.has('watch') && { status: 500 };
   const model = follow(proxy.url);

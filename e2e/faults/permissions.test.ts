@@ -17,7 +17,7 @@ import { waitFor } from '../lab/wait';
 import { startFaultProxy } from './fault-proxy';
 import { changePods, follow } from './model';
 
-const users = ['shipped', 'tenant', 'nodeless', 'some-pods', 'lister'];
+const users = ['shipped', 'tenant', 'nodeless', 'some-pods', 'many-teams', 'lister'];
 const may = (resources, verbs = ['list', 'watch']) => [{ apiGroups: ['', 'apps'], resources, verbs }];
 const event = (name, type) => ({
   apiVersion: 'v1',
@@ -130,6 +130,17 @@ describe('a user who may read', () => {
     await model.reaches('live');
     expect(states(model)).toEqual(['complete', 'partial', 'forbidden']);
     await model.equalsFreshList(lab, { kinds: ['Pod'], namespace: 'team' });
+  });
+
+  it('more namespaces than a browser has sockets for is polled for', async () => {
+    const namespaces = Array.from({ length: 13 }, (_, index) => `team-${index}`);
+    await lab.api.apply(...namespaces.map((name) => namespace(name)));
+    await lab.api.apply(...namespaces.flatMap((name) => grant('many-teams', may(['pods']), name)));
+    const model = await as('many-teams', { namespaces, kinds: ['Pod'] });
+    expect((await model.reaches('polling')).pollingCause).toBe('many-namespaces');
+    await changePods(lab, 'team-12');
+    await model.equalsFreshList(lab, { kinds: ['Pod'], namespace: 'team-12' });
+    expect(model.sink.coverage.get('Pod')).toMatchObject({ state: 'partial', namespaces });
   });
 
   it('lists but no watches is polled for', async () => {

@@ -213,7 +213,12 @@ export const FURTHER: Record<string, Build> = {
   'orphans that are adopted by a changed template': ({ nodes, web, db, agent, apply }) => ({
     nodes: nodes(8, 8),
     orphaned: [web(3, '1'), db(3, '1'), agent(undefined, '1')],
-    steps: [apply(web(2, '1', v2)), apply(db(2, '1', v2)), apply(agent(undefined, '1', v2))],
+    steps: [
+      apply(web(2, '1', v2)),
+      apply(db(2, '1', v2)),
+      apply(agent(undefined, '1', v2)),
+      apply(agent(undefined, '2', v2)),
+    ],
     verdict: 'fits',
   }),
   'bare pods under a ReplicaSet, and that under a Deployment': ({ nodes, web, set, bare, apply }) => {

@@ -38,6 +38,15 @@ describe.each(['Deployment', 'StatefulSet', 'DaemonSet'])('a %s that is made aga
   });
 });
 
+it.each([
+  ['1', 0],
+  ['2', 1],
+])('of orphans of generation %s and another template, a new DaemonSet replaces %i', (generation, removed) => {
+  const orphan = stray('a', { image: 'app:0', labels: { ...labels, 'pod-template-generation': generation } });
+  const result = played(clusterOf(node('n1'), orphan), apply(workload('DaemonSet', 'web')));
+  expect(tally(result)).toMatchObject({ verdict: 'fits', placed: removed, removed });
+});
+
 describe('a new ReplicaSet', () => {
   it('counts bare pods, running or pending, as its replicas', () => {
     const result = played(clusterOf(node('n1'), stray('a'), pod('b', { labels })), apply(set(3)));

@@ -8,6 +8,10 @@ import { refKey } from '../../kube/object';
 import { type Labels, matches, selectorOf, selectorOfLabels } from '../../kube/selector';
 import { ownerRefTo, type World } from '../world';
 import { homeOf } from './daemon-set';
+import { labelOf, latestRevision, REVISION_LABEL } from './revisions';
+
+const GENERATION_LABEL = 'pod-template-generation';
+const GENERATION_ANNOTATION = 'deprecated.daemonset.template.generation';
 
 /** The kinds that each controller takes, when they match its selector and have no owner. */
 const ADOPTED_KINDS = new Map([
@@ -40,6 +44,15 @@ const candidates = (cluster: Cluster, controller: Templated, kind: string): Meta
     ? cluster.selectPods(controller.namespace, selectorIn(controller))
     : cluster.all(kind, controller.namespace);
 
+/** A DaemonSet takes a pod of its own generation for current, whatever its template. A new one is of the first. */
+function asDaemonOf(world: World, set: Templated, pod: Meta): Meta {
+  if (pod.labels[GENERATION_LABEL] !== (set.annotations[GENERATION_ANNOTATION] ?? '1')) return pod;
+  const current = { ...pod.labels, [REVISION_LABEL]: labelOf(latestRevision(world, set)) };
+  const metadata = { name: pod.name, namespace: pod.namespace, labels: current };
+  const { labels, cohort } = world.cluster.read({ kind: 'Pod', metadata }) as PodRecord;
+  return { ...pod, labels, cohort } as PodRecord;
+}
+
 /** A new controller takes what it finds, as after `kubectl delete --cascade=orphan`. True if it found any. */
 export function adoptOrphans(world: World, controller: Templated): boolean {
   const { cluster, journal, queue } = world;
@@ -48,7 +61,8 @@ export function adoptOrphans(world: World, controller: Templated): boolean {
     .filter((each) => wants(controller, each));
   const owner = ownerRefTo(controller);
   for (const orphan of orphans) {
-    const adopted = { ...orphan, owner };
+    const isDaemon = controller.kind === 'DaemonSet' && orphan.kind === 'Pod';
+    const adopted = { ...(isDaemon ? asDaemonOf(world, controller, orphan) : orphan), owner };
     cluster.put(adopted);
     if (orphan.kind === 'ControllerRevision') continue;
     journal.adoptions.set(refKey(orphan), { orphan: refOf(orphan), by: refOf(controller) });
