@@ -123,6 +123,8 @@ export interface PodRecord extends Meta {
   containerStates: readonly ContainerState[];
   /** Made by a what-if. */
   simulated: boolean;
+  /** Set by a what-if, since such a pod was not made from its owner's template. */
+  adopted?: { madeFrom: Templated | undefined };
 }
 
 export interface EventRecord extends Meta {

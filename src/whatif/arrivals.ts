@@ -47,7 +47,7 @@ export function arrivalsOf(world: World): Arrival[] {
 
   const removals = groupBy(
     journal.removals.filter(({ cause }) => cause !== 'scaled-down'),
-    ({ workload }) => refKey(workload),
+    ({ workload }) => refKey(journal.heirOf(workload)),
   );
   for (const [key, own] of groupBy(
     arrivals.filter(({ pod }) => pod.simulated),

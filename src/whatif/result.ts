@@ -122,8 +122,8 @@ export type Note =
   | { code: 'no-effect' | 'not-modelled' | 'unchanged'; object: ObjectRef }
   /** A Helm hook that an install or upgrade does not run, and a workload that one step gives more than once. */
   | { code: 'idle-hook' | 'given-twice'; object: ObjectRef }
-  /** A controller that takes pods, or ReplicaSets, that had no owner. */
-  | { code: 'adopts'; object: ObjectRef }
+  /** A pod or ReplicaSet that had no owner, and the controller that takes it. */
+  | { code: 'adopted'; object: ObjectRef; by: ObjectRef }
   /** A pod that nothing makes again, and a pod whose `emptyDir` volumes go with it. */
   | { code: 'bare-pod-lost' | 'local-data-lost'; object: ObjectRef }
   | { code: 'unknown-controller' | 'namespace-missing' | 'autoscaled' | 'suspended'; object: ObjectRef }

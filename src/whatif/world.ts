@@ -7,6 +7,7 @@ import { UNREACHABLE_KEY } from '../kube/taints';
 import type { SchedulerConfig } from '../scheduler/config/profile';
 import { Scheduler } from '../scheduler/scheduler';
 import { Quotas } from './admission/quotas';
+import type { Specimen } from './admission/running-shape';
 import { Budgets } from './budgets';
 import type { Mould } from './controllers/mould';
 import { Gauges } from './gauges';
@@ -54,6 +55,10 @@ export class World {
   readonly relieved = new Set<string>();
   /** By a controller's `refKey`: its pods that were taken from it, and that it has not yet seen go. */
   readonly losses = new Map<string, PodRecord[]>();
+  /** By `refKey`: the controller that an applied object's manifest names. No other may adopt it. */
+  readonly namedOwners = new Map<string, { kind: string; name: string }>();
+  /** By a new workload's `refKey`: the adopted pod that shows what webhooks do to its template. */
+  readonly inheritedSpecimens = new Map<string, Specimen | undefined>();
   readonly groundwork: Groundwork;
   /** Shared with other scenarios until a step changes a template or a rule of admission, and starts a new map. */
   moulds: Map<string, Mould>;

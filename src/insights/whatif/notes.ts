@@ -1,5 +1,6 @@
 import type { Cluster } from '../../cluster/cluster';
 import { countOf, plural } from '../../kube/format';
+import { type ObjectRef, refKey } from '../../kube/object';
 import { groupBy } from '../../kube/table';
 import type { Note } from '../../whatif/result';
 import { code, listed, type Sentence, say } from '../sentence';
@@ -15,7 +16,7 @@ const TONES: Record<Note['code'], Finding['tone']> = {
   'namespace-missing': 'warning',
   'not-modelled': 'warning',
   'given-twice': 'warning',
-  adopts: 'warning',
+  adopted: 'warning',
   'idle-hook': 'info',
   'unknown-controller': 'info',
   'running-shape': 'info',
@@ -33,6 +34,11 @@ function kindsOf(notes: readonly Note[]): Sentence {
     kinds.map(([kind, { length }]) => (length > 1 ? `${kind} (${length})` : kind)),
     { most: 12 },
   );
+}
+
+function adoptersIn(notes: readonly Note[]): ObjectRef[] {
+  const all = notes.flatMap((note) => (note.code === 'adopted' ? [note.by] : []));
+  return [...new Map(all.map((each) => [refKey(each), each])).values()];
 }
 
 function textOf(real: Cluster, notes: readonly Note[], first: Note): Sentence {
@@ -58,8 +64,8 @@ function textOf(real: Cluster, notes: readonly Note[], first: Note): Sentence {
       return say`Not modelled, so any pods that ${by('it leads', 'they lead')} to are left out: ${kindsOf(notes)}.`;
     case 'given-twice':
       return say`${names} ${by('is', 'are')} given more than once. The last manifest counts.`;
-    case 'adopts':
-      return say`${names} ${by('adopts', 'adopt')} what matches ${by('its selector', 'their selectors')} and has no owner. Those pods count as replicas, and may be replaced or deleted.`;
+    case 'adopted':
+      return say`${names} ${by('has', 'have')} no owner, and ${by('is', 'are')} adopted by ${namesIn(real, adoptersIn(notes))}. What is adopted counts towards the replicas, and any surplus is deleted.`;
     case 'idle-hook':
       return say`Left out, as ${by('a Helm hook', 'Helm hooks')} that an install or upgrade does not run: ${names}.`;
     case 'unknown-controller':

@@ -3,7 +3,7 @@ import type { PodRecord } from '../../cluster/records';
 import { refOf } from '../../cluster/relations';
 import { type KubeObject, refKey } from '../../kube/object';
 import type { PodSpec } from '../../kube/pod-spec';
-import { adopterOf, announceAdoption } from '../controllers/adoption';
+import { createAdoptable } from '../controllers/adoption';
 import { castMould, createPod, reportShortfall } from '../controllers/mould';
 import type { Refusal } from '../result';
 import type { World } from '../world';
@@ -61,9 +61,9 @@ export function applyPod(world: World, record: PodRecord, object: KubeObject): R
   const live = world.cluster.get('Pod', record.namespace, record.name);
   if (live) return update(world, live, record);
   const mould = castMould(world, record, object as IPodTemplateSpec);
-  const owner = adopterOf(world.cluster, record);
-  const refusal = createPod(world, mould, { name: record.name, owner });
-  if (owner && !refusal) announceAdoption(world, record, owner);
+  const refusal = createAdoptable(world, record, (owner) =>
+    createPod(world, mould, { name: record.name, owner }),
+  );
   world.journal.edited.add(refKey(record));
   world.journal.notes.delete(`bare-pod-lost ${refKey(record)}`);
   reportShortfall(world, record, refusal ? 1 : 0, mould, refusal);

@@ -6,7 +6,7 @@ import { parsePodSpec } from '../../kube/pod-spec';
 import { parseResources } from '../../kube/resources';
 import { formatRequirement, type LabelSelector, matches, selectorOf } from '../../kube/selector';
 import { invalidSpec } from '../admission/validate';
-import { adopterOf, announceAdoption } from '../controllers/adoption';
+import { createAdoptable } from '../controllers/adoption';
 import { hasEnded, type Job } from '../controllers/job';
 import { haveSameTemplate } from '../controllers/revisions';
 import type { StatefulSet } from '../controllers/stateful-set';
@@ -127,11 +127,13 @@ export function applyWorkload(world: World, record: Templated): Refusal | undefi
   const { cluster, journal } = world;
   const live = cluster.get(record.kind, record.namespace, record.name) as Workload | undefined;
   const written = withoutGatedFields({ ...record, status: undefined } as Templated as Workload, live);
-  const owner = live ? undefined : adopterOf(cluster, written);
-  const next = live ? over(live, written) : { ...written, owner };
-  const refusal = faultIn(next, live) ?? putWorkload(world, next, live);
+  const next = live ? over(live, written) : written;
+  const refusal =
+    faultIn(next, live) ??
+    (live
+      ? putWorkload(world, next, live)
+      : createAdoptable(world, next, (owner) => putWorkload(world, { ...next, owner })));
   if (refusal) return refusal;
-  if (owner) announceAdoption(world, next, owner);
   const object = refOf(next);
   const isSame = live && haveSameTemplate(live, next) && countsOf(live) === countsOf(next);
   if (isSame && !isUnderWay(world, next)) journal.note({ code: 'unchanged', object });

@@ -114,7 +114,10 @@ function readAll(world: World, { objects, namespace: fallback }: Omit<StepOf<'ap
     // What an exported object says of its past life is dropped, as the server drops it.
     const { labels, annotations } = given.metadata ?? {};
     const object = { ...given, metadata: { name, namespace, labels, annotations } };
-    return { object, record: world.cluster.read(object) as Meta };
+    const record = world.cluster.read(object) as Meta;
+    const owner = given.metadata?.ownerReferences?.find(({ controller }) => controller);
+    if (owner) world.namedOwners.set(refKey(record), owner);
+    return { object, record };
   });
   for (const { record } of entries.filter((entry) => WORKLOAD_KINDS.includes(entry.record.kind))) {
     const { spec } = record as ReplicaSet & Records['Job'] & Records['CronJob'];

@@ -22,12 +22,13 @@ export function specimenOf(
   controller: ObjectRef,
   workload: ObjectRef,
 ): Specimen | undefined {
-  const own = cluster.ownedBy('Pod', controller).filter(isActive);
+  const isTelling = (pod: PodRecord) => isActive(pod) && (!pod.adopted || !!pod.adopted.madeFrom);
+  const own = cluster.ownedBy('Pod', controller).filter(isTelling);
   let pod: PodRecord | undefined;
-  for (const other of own.length > 0 ? own : podsOf(cluster, workload).filter(isActive))
+  for (const other of own.length > 0 ? own : podsOf(cluster, workload).filter(isTelling))
     if (!pod || (other.createdAt ?? 0) > (pod.createdAt ?? 0)) pod = other;
   const owner = pod && !pod.simulated ? (ownerOf(cluster, pod) as Templated | undefined) : undefined;
-  const source = pod && owner && revisionSourceOf(cluster, owner, pod);
+  const source = pod && owner && (pod.adopted?.madeFrom ?? revisionSourceOf(cluster, owner, pod));
   const spec = source && templateOf(source).spec;
   return pod && spec && { pod, written: parsePodSpec(spec) };
 }

@@ -1,6 +1,16 @@
 import { describe, expect, it } from 'vitest';
 import { clusterOf, node, pod, workload } from '../../testing/builders';
-import { apply, deployment, nodes, played, running, tally, target } from '../../testing/scenarios';
+import {
+  apply,
+  deployment,
+  job,
+  nodes,
+  played,
+  running,
+  scale,
+  tally,
+  target,
+} from '../../testing/scenarios';
 
 const labels = { app: 'web' };
 const stray = (name, options) => pod(name, { on: 'n1', labels, ...options });
@@ -12,6 +22,9 @@ function orphansOf(manifest) {
   const owner = target(manifest.kind, manifest.metadata.name);
   for (const kind of ['Pod', 'ReplicaSet', 'ControllerRevision'])
     for (const each of cluster.ownedBy(kind, owner)) cluster.put({ ...each, owner: undefined });
+  // Real revisions bear their template's labels.
+  for (const each of cluster.all('ControllerRevision'))
+    cluster.put({ ...each, labels: { ...each.labels, ...labels } });
   cluster.remove(owner.kind, `default/${owner.name}`);
   return cluster;
 }
@@ -22,8 +35,19 @@ describe.each(['Deployment', 'StatefulSet', 'DaemonSet'])('a %s that is made aga
 
   it('keeps the pods of the same template', () => {
     const result = played(orphansOf(manifest('app:1')), apply(manifest('app:1')));
-    expect(tally(result)).toMatchObject({ placed: 0, removed: 0, notes: ['adopts'], rollout: undefined });
+    expect(tally(result)).toMatchObject({ placed: 0, removed: 0, rollout: undefined });
+    expect(result.notes[0]).toMatchObject({ code: 'adopted', by: target(kind, 'web') });
     expect(result.workloads).toEqual([steady]);
+  });
+
+  it('gives new pods the sidecar that the adopted ones were given', () => {
+    const cluster = orphansOf(manifest('app:1'));
+    for (const each of cluster.all('Pod')) {
+      const containers = [...each.spec.containers, { ...each.spec.containers[0], name: 'proxy' }];
+      cluster.put({ ...each, spec: { ...each.spec, containers } });
+    }
+    const { placements } = played(cluster, apply(manifest('app:2')));
+    expect(placements.map((each) => each.pod.spec.containers.length)).toEqual([2, 2, 2]);
   });
 
   it('rolls those of another', () => {
@@ -53,6 +77,27 @@ describe('a new ReplicaSet', () => {
     expect(result.after.ownedBy('Pod', target('ReplicaSet', 'web'))).toHaveLength(3);
     expect(result.after.count('Pod')).toBe(3);
     expect(result.workloads).toMatchObject([{ readyBefore: 1, readyAfter: 3, desired: 3 }]);
+  });
+
+  it('makes further pods from its template, whatever the size of those that it took', () => {
+    const manifest = workload('ReplicaSet', 'web', { replicas: 1, cpu: '3' });
+    const { after } = played(
+      clusterOf(node('n1', { cpu: '4' }), stray('a', { cpu: '100m' })),
+      apply(manifest),
+    );
+    expect(played(after, scale('web', 3, 'ReplicaSet')).unplaced).toHaveLength(1);
+  });
+
+  it('leaves an applied pod whose manifest names another owner', () => {
+    const result = played(clusterOf(node('n1')), apply(pod('a', { labels, owner: job('other') }), set(1)));
+    expect(tally(result)).toMatchObject({ placed: 2, notes: [] });
+  });
+
+  it('is scaled away by a Deployment, which keeps its pods although their sets are not in view', () => {
+    const own = stray('a', { owner: workload('ReplicaSet', 'web-abc') });
+    const canary = workload('ReplicaSet', 'canary', { labels, image: 'app:2', metadata: { labels } });
+    const result = played(clusterOf(node('n1'), deployment('web'), own), apply(canary));
+    expect(tally(result)).toMatchObject({ placed: 0, removed: 0, notes: ['adopted'] });
   });
 
   it('deletes those that are too many', () => {
@@ -85,7 +130,14 @@ it.each([
   ['beside', [apply(pod('a', { labels }), set(2))]],
 ])('a bare pod that is applied %s its ReplicaSet is one of its replicas', (_, steps) => {
   const result = played(clusterOf(node('n1')), ...steps);
-  expect(tally(result)).toMatchObject({ placed: 2, notes: ['adopts'] });
+  expect(tally(result)).toMatchObject({ placed: 2, notes: ['adopted'] });
   expect(result.placements.map(({ workload }) => workload.kind)).toEqual(['ReplicaSet', 'ReplicaSet']);
   expect(result.workloads).toMatchObject([{ readyBefore: 0, readyAfter: 2, desired: 2 }]);
+});
+
+it('an exported DaemonSet and its pod give one pod, in either order', () => {
+  const agent = workload('DaemonSet', 'web');
+  const exported = [agent, stray('a', { owner: agent })];
+  for (const objects of [exported, exported.toReversed()])
+    expect(tally(played(clusterOf(node('n1')), apply(objects)))).toMatchObject({ placed: 1, notes: [] });
 });

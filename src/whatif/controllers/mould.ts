@@ -52,7 +52,9 @@ export function castMould(
     cluster,
     pod,
     spec,
-    owner && specimenOf(before, refOf({ ...owner, namespace }), workload),
+    owner &&
+      (specimenOf(before, refOf({ ...owner, namespace }), workload) ??
+        world.inheritedSpecimens.get(refKey(workload))),
   );
   if (isRefusal(admitted)) return { pod, workload, refusal: admitted };
 
