@@ -17,20 +17,17 @@ import { Table } from '../../components/table/table';
 import { Verdict } from '../../components/verdict';
 import { WhatIfButton } from '../../components/what-if-button';
 import { useEngineQuery } from '../../hooks/use-engine-query';
-import { useUrlState } from '../../hooks/use-url-state';
 import { JOB_COLUMNS, podsText, rowKey, WORKLOAD_COLUMNS } from './columns';
 import { PodTable } from './pod-list';
 import { ProgressSection } from './progress-section';
 import { Revisions } from './revisions';
+import { EarlyUndoCheck } from './undo-section';
 
 const SCALABLE = new Set(['Deployment', 'StatefulSet', 'ReplicaSet', 'ReplicationController']);
 
 export function RolloutPage() {
   const { kind = '', namespace = '', name = '' } = useParams();
   const query = useEngineQuery('rollout', { kind, namespace, name });
-  // The slowest answer on the page, so it is asked for before its section is drawn.
-  const [undo] = useUrlState('undo', '');
-  useEngineQuery('rolloutUndoCheck', { ref: { kind, namespace, name } }, { enabled: !undo, slow: true });
   const { data } = query;
   const lacksDiagnosis = !!data?.lacksDiagnosis;
   // The replay is costly where it is left out, so it is not repeated for every change to a pod.
@@ -72,6 +69,7 @@ export function RolloutPage() {
           </>
         )}
       </QueryView>
+      <EarlyUndoCheck workload={{ kind, namespace, name }} />
     </Page>
   );
 }

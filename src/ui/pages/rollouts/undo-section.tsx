@@ -1,3 +1,4 @@
+import type { ObjectRef } from '../../../engine/types/core';
 import type { WorkloadDetail } from '../../../engine/types/rollouts';
 import { CheckedAnswer } from '../../components/checked-answer';
 import { CopyCommand } from '../../components/copy';
@@ -11,6 +12,13 @@ import { Section } from '../../components/section';
 import { WhatIfButton } from '../../components/what-if-button';
 import { useEngineQuery } from '../../hooks/use-engine-query';
 import { useUrlState } from '../../hooks/use-url-state';
+
+/** The slowest answer on the page, asked for before its section is drawn. Its progress redraws nothing here. */
+export function EarlyUndoCheck({ workload }: { workload: ObjectRef }) {
+  const [undo] = useUrlState('undo', '');
+  useEngineQuery('rolloutUndoCheck', { ref: workload }, { enabled: !undo, slow: true });
+  return null;
+}
 
 export function UndoSection({
   detail: { ref, timeline },
