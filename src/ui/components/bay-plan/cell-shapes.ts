@@ -39,43 +39,43 @@ export const cornerOf = ({ columns, pitch }: Grid, index: number) => ({
 
 const UNMARKED = { flags: [], change: undefined, absent: false };
 
-export const cellsIn = ({ names, shares, marked }: CellColumns): BayCell[] =>
-  names.map((name, at): BayCell => {
-    const { flags, change, absent } = marked[at] ?? UNMARKED;
-    return { name, flags, change, absent, shares: shares.map((column) => column[at]) };
-  });
+export function cellIn({ names, shares, marked }: CellColumns, at: number): BayCell | undefined {
+  const name = names[at];
+  if (name === undefined) return undefined;
+  const { flags, change, absent } = marked[at] ?? UNMARKED;
+  return { name, flags, change, absent, shares: shares.map((column) => column[at]) };
+}
 
 /** One SVG path for each layer, so that thousands of nodes are a handful of elements. */
 export function cellShapes(
-  cells: readonly BayCell[],
+  { names, shares, marked }: CellColumns,
   grid: Grid,
   markOf: ((node: string) => NodeMark | undefined) | undefined,
-): Map<Layer, string> {
-  const parts = new Map<Layer, string[]>(LAYERS.map((layer) => [layer, []]));
+): Record<Layer, string> {
+  const paths = Object.fromEntries(LAYERS.map((layer) => [layer, ''])) as Record<Layer, string>;
   const { size } = grid;
   const boxes = Array.from(
     { length: STEPS_A_PIXEL * size + 1 },
     (_, steps) => `h${size}v${-steps / STEPS_A_PIXEL}h${-size}z`,
   );
   const filledTo = (share: number) => boxes[Math.ceil(share * STEPS_A_PIXEL * size)] as string;
+  const whole = filledTo(1);
   const slash = `l${size} ${-size}`;
-  for (const [index, { name, shares, flags, change, absent }] of cells.entries()) {
-    const { x, y } = cornerOf(grid, index);
+  for (let at = 0; at < names.length; at++) {
+    const { flags, change, absent } = marked[at] ?? UNMARKED;
+    const { x, y } = cornerOf(grid, at);
     const foot = `M${x} ${y + size}`;
-    const draw = (layer: Layer, path: string) => parts.get(layer)?.push(foot, path);
-    const mark = markOf?.(name);
-    draw(absent ? 'absent' : 'hull', filledTo(1));
-    if (mark?.struck) draw(mark.tone ? 'problem' : 'struck', `m0 ${-size / 2}h${size}`);
+    const mark = markOf?.(names[at] as string);
+    paths[absent ? 'absent' : 'hull'] += foot + whole;
+    if (mark?.struck) paths[mark.tone ? 'problem' : 'struck'] += `${foot}m0 ${-size / 2}h${size}`;
     if (absent || mark?.struck) continue;
-    const share = Math.min(
-      1,
-      shares.reduce((most: number, each) => Math.max(most, each ?? 0), 0),
-    );
-    draw(share >= NEARLY_FULL ? 'full' : 'fill', filledTo(share));
-    if (mark?.tone) draw('chosen', filledTo(1));
-    if (change) draw('changed', filledTo(1));
-    if (flags[0]?.tone === 'problem') draw('problem', `${slash}m${-size} 0l${size} ${size}`);
-    if (flags[0]?.tone === 'warning') draw('warning', slash);
+    let share = 0;
+    for (const column of shares) share = Math.max(share, column[at] ?? 0);
+    paths[share >= NEARLY_FULL ? 'full' : 'fill'] += foot + filledTo(Math.min(1, share));
+    if (mark?.tone) paths.chosen += foot + whole;
+    if (change) paths.changed += foot + whole;
+    if (flags[0]?.tone === 'problem') paths.problem += `${foot}${slash}m${-size} 0l${size} ${size}`;
+    if (flags[0]?.tone === 'warning') paths.warning += foot + slash;
   }
-  return new Map([...parts].map(([layer, path]) => [layer, path.join('')]));
+  return paths;
 }

@@ -3,7 +3,7 @@ import type { BayCells } from '../../../engine/types/nodes';
 import { useAppNavigate } from '../../hooks/use-namespace';
 import { type Appearance, pathTo } from './appearance';
 import styles from './bay-plan.module.css';
-import { cellShapes, cellsIn, cornerOf, gridFor, LAYERS } from './cell-shapes';
+import { cellIn, cellShapes, cornerOf, gridFor, LAYERS } from './cell-shapes';
 import cellStyles from './cells.module.css';
 import { DetailsTip } from './details-tip';
 import { GroupHeading } from './lines';
@@ -35,7 +35,7 @@ export function Cells({
   }, []);
   const grid = useMemo(() => gridFor(plan.nodeCount, width), [plan.nodeCount, width]);
   const { markOf } = appearance;
-  const groups = useMemo(() => plan.groups.map(({ cells }) => cellsIn(cells)), [plan.groups]);
+  const groups = useMemo(() => plan.groups.map(({ cells }) => cells), [plan.groups]);
   const shapes = useMemo(
     () => (width > 0 ? groups.map((cells) => cellShapes(cells, grid, markOf)) : []),
     [groups, width, grid, markOf],
@@ -43,7 +43,10 @@ export function Cells({
 
   const navigate = useAppNavigate();
   const { place, byKey, point, surface } = useCursor<Place>();
-  const cellAt = (at: Place | undefined) => at && groups[at.group]?.[at.cell];
+  function cellAt(at: Place | undefined) {
+    const cells = at && groups[at.group];
+    return cells && cellIn(cells, at.cell);
+  }
   const cell = cellAt(place);
   const path = cell && pathTo(appearance, cell);
   useLayoutEffect(() => {
@@ -58,7 +61,7 @@ export function Cells({
     if (move === undefined) return undefined;
     if (!place || !cell) return { group: 0, cell: 0 };
     const group = place.group + Math.sign(move);
-    const beyond = { group, cell: move > 0 ? 0 : (groups[group]?.length ?? 0) - 1 };
+    const beyond = { group, cell: move > 0 ? 0 : (groups[group]?.names.length ?? 0) - 1 };
     return [{ ...place, cell: place.cell + move }, beyond, place].find(cellAt);
   }
 
@@ -92,7 +95,7 @@ export function Cells({
               }}
             >
               {LAYERS.map((layer) => (
-                <path key={layer} data-layer={layer} d={shapes[index]?.get(layer)} />
+                <path key={layer} data-layer={layer} d={shapes[index]?.[layer]} />
               ))}
               {cell && place?.group === index && (
                 <rect data-cursor {...cornerOf(grid, place.cell)} width={grid.size} height={grid.size} />

@@ -107,11 +107,12 @@ const CELL_SAMPLES: { label: string; sample: Partial<BayCell>; applies?(node: Ba
 
 function cellSample(sample: Partial<BayCell>, mark?: NodeMark) {
   const cell = { name: '', flags: [], absent: false, shares: [0.5], ...sample };
-  const shapes = cellShapes([cell], { columns: 1, pitch: 14, size: 12 }, () => mark);
+  const columns = { names: [cell.name], shares: [cell.shares], marked: [cell] };
+  const shapes = cellShapes(columns, { columns: 1, pitch: 14, size: 12 }, () => mark);
   return (
     <svg className={cellStyles.sample} viewBox="0 0 14 14" aria-hidden>
       {LAYERS.map((layer) => (
-        <path key={layer} data-layer={layer} d={shapes.get(layer)} />
+        <path key={layer} data-layer={layer} d={shapes[layer]} />
       ))}
     </svg>
   );
