@@ -35,16 +35,16 @@ export function Cells({
   }, []);
   const grid = useMemo(() => gridFor(plan.nodeCount, width), [plan.nodeCount, width]);
   const { markOf } = appearance;
-  const groups = useMemo(() => plan.groups.map(({ cells }) => cells), [plan.groups]);
+  const { groups } = plan;
   const shapes = useMemo(
-    () => (width > 0 ? groups.map((cells) => cellShapes(cells, grid, markOf)) : []),
+    () => (width > 0 ? groups.map(({ cells }) => cellShapes(cells, grid, markOf)) : []),
     [groups, width, grid, markOf],
   );
 
   const navigate = useAppNavigate();
   const { place, byKey, point, surface } = useCursor<Place>();
   function cellAt(at: Place | undefined) {
-    const cells = at && groups[at.group];
+    const cells = at && groups[at.group]?.cells;
     return cells && cellIn(cells, at.cell);
   }
   const cell = cellAt(place);
@@ -61,7 +61,7 @@ export function Cells({
     if (move === undefined) return undefined;
     if (!place || !cell) return { group: 0, cell: 0 };
     const group = place.group + Math.sign(move);
-    const beyond = { group, cell: move > 0 ? 0 : (groups[group]?.names.length ?? 0) - 1 };
+    const beyond = { group, cell: move > 0 ? 0 : (groups[group]?.cells.names.length ?? 0) - 1 };
     return [{ ...place, cell: place.cell + move }, beyond, place].find(cellAt);
   }
 
@@ -79,7 +79,7 @@ export function Cells({
         className={`${styles.scroller} ${cellStyles.cells}`}
         {...surface(label, { step, path })}
       >
-        {plan.groups.map((group, index) => (
+        {groups.map((group, index) => (
           <div key={`${index} ${group.title}`}>
             <GroupHeading group={group} known={plan.known} />
             <svg
