@@ -1,4 +1,4 @@
-import { hashKey, useQuery, useQueryClient } from '@tanstack/react-query';
+import { hashKey, queryOptions, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { create } from 'zustand';
 import type { Answer, Progress, QueryName, QueryParams, QueryResult } from '../../engine/types/core';
@@ -66,9 +66,8 @@ export function useEngineQuery<Name extends QueryName>(
   if (cancelledHash && !cancelled) setCancelledHash(undefined);
   const active = enabled && !!sourceKey && !workerDown && !cancelled;
 
-  const { data, isPlaceholderData, refetch } = useQuery({
+  const question = queryOptions({
     queryKey,
-    enabled: active,
     meta: { slow },
     queryFn: async ({ signal }): Promise<Outcome<QueryResult<Name>>> => {
       const { tick } = useSources.getState();
@@ -81,13 +80,20 @@ export function useEngineQuery<Name extends QueryName>(
         if (hash in useProgress.getState()) useProgress.setState(({ [hash]: _ended, ...rest }) => rest, true);
       }
     },
+  });
+  const client = useQueryClient();
+  // A new question leaves during the render, so that the engine works while the page draws.
+  if (active && !client.getQueryCache().get(hash)) void client.prefetchQuery(question);
+
+  const { data, isPlaceholderData, refetch } = useQuery({
+    ...question,
+    enabled: active,
     select: shownPart,
     placeholderData: (previous, query) =>
       keepPrevious && !cancelled && query && query.queryKey[0] === sourceKey ? previous : undefined,
     refetchInterval: (query) => !pinned && (query.state.data?.refreshMs ?? false),
   });
 
-  const client = useQueryClient();
   // Outside React, so that a refresh renders nothing unless the answer differs.
   useEffect(() => {
     if (!active || pinned) return;
