@@ -1,5 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type RefObject, useLayoutEffect, useRef } from 'react';
+import { useRowsInReach } from './use-rows-in-reach';
 
 /** The engine is asked for windows that start on multiples of this, so that a small scroll asks for nothing new. */
 const STEP = 8;
@@ -18,7 +19,7 @@ interface Rows {
   onWant(offset: number): void;
 }
 
-/** The rows of a long list that are near its viewport. */
+/** The rows of a long list that are near its viewport, and not far below the screen's edge. */
 export function useVisibleRows(
   scroller: RefObject<HTMLElement | null>,
   { count, height, viewKey, onWant }: Rows,
@@ -38,7 +39,10 @@ export function useVisibleRows(
   useLayoutEffect(() => {
     if (virtualizer.scrollOffset) scroller.current?.scrollTo({ top: 0 });
   }, [viewKey]);
-  const items = virtualizer.getVirtualItems();
+  const inBox = virtualizer.getVirtualItems();
+  const lastInReach =
+    (virtualizer.range?.startIndex ?? 0) + useRowsInReach(scroller, count, height) + OVERSCAN;
+  const items = inBox.filter(({ index }) => index <= lastInReach);
   const offset = Math.max(0, Math.round((items[0]?.index ?? 0) / STEP) - 1) * STEP;
   // Before the frame is painted, so that the engine works meanwhile.
   useLayoutEffect(() => onWant(offset));
