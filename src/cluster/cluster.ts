@@ -2,11 +2,13 @@ import { type KubeObject, type ObjectRef, objectKey } from '../kube/object';
 import { dependsOnRelease } from '../kube/pod-demand';
 import { matches, type Selector } from '../kube/selector';
 import { type Behaviours, parseVersion, type Version } from '../kube/versions';
+import { ColumnStore } from './column-store';
 import type { Coverage } from './coverage';
 import { ForkableIndex, ForkableMap } from './forkable';
 import { group, groupsOf } from './groups';
 import type { NodeEntry } from './node-entry';
 import { NodeList } from './node-list';
+import { NodeSet } from './node-set';
 import { Reader } from './reader';
 import type { Cohort, Meta, NodeRecord, PodRecord, RecordOf } from './records';
 import { isNewestKubelet, type Release, releaseFrom, type VersionClues } from './release';
@@ -40,6 +42,8 @@ export class Cluster implements Sink {
   private cohorts = new ForkableIndex<Cohort>();
   private cohortsByLabel = new ForkableIndex<Cohort>();
   private nodes = new NodeList();
+  /** Shared with forks, whose nodes are mostly the same. */
+  private columns = new ColumnStore();
   private coverages = new Map<string, Coverage>();
   private readonly listeners = new Set<(change: Change) => void>();
 
@@ -54,6 +58,7 @@ export class Cluster implements Sink {
     copy.cohorts = this.cohorts.fork();
     copy.cohortsByLabel = this.cohortsByLabel.fork();
     copy.nodes = this.nodes.fork();
+    copy.columns = this.columns;
     copy.coverages = new Map(this.coverages);
     return copy;
   }
@@ -71,6 +76,11 @@ export class Cluster implements Sink {
   /** The nodes in order of name. The array changes with the cluster. */
   get entries(): readonly NodeEntry[] {
     return this.nodes.entries;
+  }
+
+  /** The nodes as they are now, and after them any `others`. */
+  nodeSet(others: readonly NodeEntry[] = []): NodeSet {
+    return new NodeSet(this.entries.concat(others), this.columns);
   }
 
   /** The position of a node in `entries`, or -1. */

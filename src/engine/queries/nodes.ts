@@ -4,9 +4,9 @@ import { bayPlan } from '../../insights/allocation/bay-plan/bay-plan';
 import type { BayView } from '../../insights/allocation/bay-plan/model';
 import { capacity, statusCounts } from '../../insights/allocation/capacity';
 import { groupingChoices, groupingFor } from '../../insights/allocation/groupings';
-import { type NodeFilter, nodeMatcher } from '../../insights/allocation/node-filter';
+import { filtered, type NodeFilter } from '../../insights/allocation/node-filter';
 import { nodeRow, nodeSortValue } from '../../insights/allocation/node-rows';
-import { isVirtual } from '../../insights/allocation/virtual-nodes';
+import { IS_VIRTUAL } from '../../insights/allocation/virtual-nodes';
 import type { QueryContext } from '../query';
 import { rowWindow, type WindowRequest } from '../row-window';
 
@@ -33,22 +33,24 @@ export const nodeQueries = {
     ),
 
   /** What the nodes can be grouped, filtered and measured by. */
-  nodeChoices: ({ cluster, cluster: { entries } }: QueryContext) => ({
-    nodeCount: entries.length,
-    longestName: entries.reduce((most, { node }) => Math.max(most, tellingLength(node.name)), 0),
-    hasUsage: cluster.count('NodeMetrics') > 0,
-    groupings: groupingChoices(entries),
-    resources: resourcesOf(entries),
-    statuses: statusCounts(entries),
-  }),
+  nodeChoices({ cluster }: QueryContext) {
+    const nodes = cluster.nodeSet();
+    return {
+      nodeCount: nodes.size,
+      longestName: nodes.most({ name: 'telling length', read: ({ node }) => tellingLength(node.name) }),
+      hasUsage: cluster.count('NodeMetrics') > 0,
+      groupings: groupingChoices(nodes),
+      resources: resourcesOf(nodes),
+      statuses: statusCounts(nodes),
+    };
+  },
 
   nodeRows(context: QueryContext, { filter, virtual, resources, groupBy, window }: NodeRowsParams) {
     const { cluster } = context;
     const grouping = groupingFor(groupBy, cluster.entries);
-    const passes = nodeMatcher(filter);
     return rowWindow(context, window, {
       key: `nodes ${JSON.stringify([filter, virtual, groupBy])}`,
-      items: () => cluster.entries.filter((entry) => isVirtual(entry) === virtual && passes(entry)),
+      items: () => filtered(cluster.nodeSet(), filter).where(IS_VIRTUAL, (each) => each === virtual).entries,
       sortValue: (entry, column) => nodeSortValue(cluster, entry, grouping, column),
       toRow: (entry) => nodeRow(cluster, entry, grouping, resources),
     });

@@ -9,7 +9,7 @@ import {
   totalsOf,
 } from './allocation';
 import { allocationGaps } from './gaps';
-import { type NodeFilter, nodeMatcher } from './node-filter';
+import { filtered, type NodeFilter } from './node-filter';
 import { flagsOf, statusText } from './node-state';
 import { isVirtual, machinesOf, virtualNodeCaveats } from './virtual-nodes';
 
@@ -23,17 +23,17 @@ export interface Accounting {
 
 /** The scheduler's sums for every node. */
 export function accounting(cluster: Cluster, filter: NodeFilter): Accounting {
-  const entries = cluster.entries.filter(nodeMatcher(filter));
-  const resources = resourcesOf(entries);
+  const nodes = filtered(cluster.nodeSet(), filter);
+  const resources = resourcesOf(nodes);
   return {
     known: podsKnown(cluster),
-    nodes: entries.map((entry) => ({
+    nodes: nodes.entries.map((entry) => ({
       name: entry.node.name,
       status: statusText(flagsOf(entry)),
       virtual: isVirtual(entry),
       allocations: resources.map((resource) => allocationOf(cluster, entry, resource)),
     })),
-    totals: totalsOf(cluster, machinesOf(entries), resources),
-    caveats: [...allocationGaps(cluster), ...virtualNodeCaveats(entries)],
+    totals: totalsOf(cluster, machinesOf(nodes), resources),
+    caveats: [...allocationGaps(cluster), ...virtualNodeCaveats(nodes)],
   };
 }

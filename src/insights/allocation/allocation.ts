@@ -1,6 +1,8 @@
 import type { Cluster } from '../../cluster/cluster';
+import type { NodeColumn } from '../../cluster/column-store';
 import { isWhole } from '../../cluster/coverage';
 import { type NodeEntry, requestedOn } from '../../cluster/node-entry';
+import { NAME, type NodeSet } from '../../cluster/node-set';
 import { perEntry } from '../../cluster/per-entry';
 import { DataPool } from '../../cluster/pool';
 import { compareResourceNames } from '../../kube/resources';
@@ -78,44 +80,33 @@ export const allocationOf = (cluster: Cluster, entry: NodeEntry, resource: strin
   usage: usageOn(cluster, entry, resource),
 });
 
-/** Each resource's total, from one pass over the nodes. */
-export function totalsOf(
-  cluster: Cluster,
-  entries: readonly NodeEntry[],
-  resources: readonly string[],
-): Allocation[] {
-  const hasMetrics = cluster.count('NodeMetrics') > 0;
-  const totals = resources.map((resource) => ({
-    resource,
-    mayBeMeasured: hasMetrics && (resource === 'cpu' || resource === 'memory'),
-    allocatable: 0,
-    requested: 0,
-    limits: 0,
-    free: 0,
-    used: 0,
-    measured: 0,
-  }));
-  for (const entry of entries) {
-    for (const total of totals) {
-      const sums = sumsOn(entry, total.resource);
-      total.allocatable += sums.allocatable;
-      total.requested += sums.requested;
-      total.limits += sums.limits ?? 0;
-      total.free += sums.free;
-      const usage = total.mayBeMeasured ? usageOn(cluster, entry, total.resource) : undefined;
-      total.used += usage ?? 0;
-      if (usage !== undefined) total.measured++;
-    }
-  }
-  return totals.map(({ resource, allocatable, requested, limits, free, used, measured }) => ({
-    resource,
-    allocatable,
-    requested,
-    limits: resource === 'pods' ? undefined : limits,
-    free,
-    usage: measured > 0 && measured === entries.length ? used : undefined,
-    usageAtLeast: measured > 0 && measured < entries.length ? used : undefined,
-  }));
+export const amountColumn = (
+  field: 'allocatable' | 'requested' | 'limits' | 'free',
+  resource: string,
+): NodeColumn<number> => ({
+  name: `${field} ${resource}`,
+  read: (entry) => sumsOn(entry, resource)[field] ?? 0,
+});
+
+export function totalsOf(cluster: Cluster, nodes: NodeSet, resources: readonly string[]): Allocation[] {
+  const names = cluster.count('NodeMetrics') > 0 ? nodes.values(NAME) : [];
+  const metrics = names.map((name) => cluster.get('NodeMetrics', '', name));
+  return resources.map((resource) => {
+    const mayBeMeasured = resource === 'cpu' || resource === 'memory';
+    const usages = (mayBeMeasured ? metrics : [])
+      .map((each) => each?.usage[resource])
+      .filter((usage) => usage !== undefined);
+    const used = usages.length > 0 ? usages.reduce((sum, usage) => sum + usage) : undefined;
+    return {
+      resource,
+      allocatable: nodes.sum(amountColumn('allocatable', resource)),
+      requested: nodes.sum(amountColumn('requested', resource)),
+      limits: resource === 'pods' ? undefined : nodes.sum(amountColumn('limits', resource)),
+      free: nodes.sum(amountColumn('free', resource)),
+      usage: usages.length === nodes.size ? used : undefined,
+      usageAtLeast: usages.length < nodes.size ? used : undefined,
+    };
+  });
 }
 
 /** The share of allocatable that is requested. Asking for what a node has none of is infinitely over. */
@@ -134,7 +125,8 @@ const resourcesOn = perEntry(({ node: { allocatable }, requested }) =>
 );
 
 /** CPU, memory, pod slots, and whatever else one of the nodes offers or is asked for. */
-export function resourcesOf(entries: readonly NodeEntry[]): string[] {
-  const names = new Set(['cpu', 'memory', 'pods', ...[...new Set(entries.map(resourcesOn))].flat()]);
+export function resourcesOf(nodes: NodeSet): string[] {
+  const kinds = new Set(nodes.values({ name: 'resources', read: resourcesOn }));
+  const names = new Set(['cpu', 'memory', 'pods', ...[...kinds].flat()]);
   return [...names].sort(compareResourceNames);
 }

@@ -1,4 +1,4 @@
-import type { NodeEntry } from '../../cluster/node-entry';
+import { NAME, type NodeSet } from '../../cluster/node-set';
 import type { PodRecord } from '../../cluster/records';
 import { countOf, formatCpu, formatPercent, formatResource, plural } from '../../kube/format';
 import type { InsightContext } from '../context';
@@ -6,10 +6,10 @@ import { nodeLink, nodeLinks } from '../pending/words';
 import { joined, listed, type Sentence, say } from '../sentence';
 import { type Allocation, type PodsKnown, podsKnown, resourcesOf, totalsOf } from './allocation';
 import { amountsText } from './amounts';
-import { accessTo, type FreeRoom, freeRooms, placeholdersOn, requestedBy } from './free-room';
+import { ACCESS, type FreeRoom, freeRooms, placeholdersIn, requestedBy } from './free-room';
 import { allocationGaps, usageGap } from './gaps';
-import { type NodeFilter, nodeMatcher } from './node-filter';
-import { flagsOf, type NodeFlag } from './node-state';
+import { filtered, type NodeFilter } from './node-filter';
+import { FLAGS, type NodeFlag } from './node-state';
 import { startFailures } from './start-failures';
 import { machinesOf, virtualNodeCaveats } from './virtual-nodes';
 
@@ -34,10 +34,10 @@ export interface Capacity {
 
 const TONES = ['problem', 'warning', 'neutral'];
 
-export function statusCounts(entries: readonly NodeEntry[]): Capacity['statuses'] {
+export function statusCounts(nodes: NodeSet): Capacity['statuses'] {
   const counts = new Map<string, NodeFlag & { count: number }>();
-  for (const entry of entries) {
-    for (const flag of flagsOf(entry))
+  for (const flags of nodes.where(FLAGS, ({ length }) => length > 0).values(FLAGS)) {
+    for (const flag of flags)
       counts.set(flag.label, { ...flag, count: (counts.get(flag.label)?.count ?? 0) + 1 });
   }
   return [...counts.values()].sort(
@@ -88,13 +88,13 @@ function roomSentence({ free, room: { open, tainted, closed, largest } }: Resour
   return say`Of ${formatResource('cpu', free)} that is free, ${share} is open to any pod${most}. ${open > 0 ? 'The rest' : 'It'} is ${joined(rest, ' or ')}.`;
 }
 
-function placeholderSentence(machines: readonly NodeEntry[]): Sentence | false {
+function placeholderSentence(machines: NodeSet): Sentence | false {
   const heldBy = (pods: PodRecord[]) =>
     amountsText({ cpu: requestedBy(pods, 'cpu'), memory: requestedBy(pods, 'memory') });
-  const pods = machines.flatMap(placeholdersOn);
+  const pods = placeholdersIn(machines);
   const held = heldBy(pods);
   if (!held) return false;
-  const open = machines.filter((entry) => accessTo(entry) === 'open').flatMap(placeholdersOn);
+  const open = placeholdersIn(machines.where(ACCESS, (access) => access === 'open'));
   const share =
     open.length === pods.length
       ? 'which ordinary pods can take'
@@ -103,44 +103,50 @@ function placeholderSentence(machines: readonly NodeEntry[]): Sentence | false {
 }
 
 /** These look healthy, and the scheduler goes on filling them. */
-function nodesThatFailPods(context: InsightContext, entries: readonly NodeEntry[]): string[] {
+function nodesThatFailPods(context: InsightContext, nodes: NodeSet): string[] {
   const failing = new Set(startFailures(context).map(({ node }) => node));
   if (failing.size === 0) return [];
-  return entries.map(({ node }) => node.name).filter((name) => failing.has(name));
+  return nodes.values(NAME).filter((name) => failing.has(name));
 }
+
+const requestedIn = (namespace: string, nodes: NodeSet, resource: string) =>
+  nodes.sum({
+    name: `share ${JSON.stringify([namespace, resource])}`,
+    read: ({ pods }) =>
+      requestedBy(
+        pods.filter((pod) => pod.namespace === namespace),
+        resource,
+      ),
+  });
 
 /** `of` names a namespace whose share to work out. Throws an InputError if the filter's selector is malformed. */
 export function capacity(context: InsightContext, filter: NodeFilter, of?: string): Capacity {
   const { cluster } = context;
-  const entries = cluster.entries.filter(nodeMatcher(filter));
-  const machines = machinesOf(entries);
-  const names = machines.map(({ node }) => node.name);
+  const nodes = filtered(cluster.nodeSet(), filter);
+  const machines = machinesOf(nodes);
   const known = podsKnown(cluster);
-  const own = of
-    ? machines.flatMap(({ pods }) => pods.filter(({ namespace }) => namespace === of))
-    : undefined;
   const gaps = allocationGaps(cluster);
-  const usage = usageGap(cluster, names);
+  const usage = usageGap(cluster, machines.values(NAME));
   const resources = resourcesOf(machines);
   const rooms = freeRooms(machines, resources);
   const figures = {
     known,
-    machineCount: machines.length,
-    virtualCount: entries.length - machines.length,
-    statuses: statusCounts(entries),
-    caveats: [...gaps, ...(usage ? [usage] : []), ...virtualNodeCaveats(entries)],
+    machineCount: machines.size,
+    virtualCount: nodes.size - machines.size,
+    statuses: statusCounts(nodes),
+    caveats: [...gaps, ...(usage ? [usage] : []), ...virtualNodeCaveats(nodes)],
     resources: totalsOf(cluster, machines, resources).map((total, at) => ({
       ...total,
       room: rooms[at] as FreeRoom,
-      ofNamespace: own && requestedBy(own, total.resource),
+      ofNamespace: of ? requestedIn(of, machines, total.resource) : undefined,
     })),
   };
   const [cpu] = figures.resources;
-  const failing = nodesThatFailPods(context, entries);
+  const failing = nodesThatFailPods(context, nodes);
   const worst = failing.length > 0 ? 'problem' : figures.statuses[0]?.tone;
-  const flagged = entries.filter((entry) => flagsOf(entry).some(({ tone }) => tone !== 'neutral'));
-  const troubled = new Set([...failing, ...flagged.map(({ node }) => node.name)]).size;
-  const isUnsure = gaps.length > 0 || entries.length === 0;
+  const flagged = nodes.where(FLAGS, (flags) => flags.some(({ tone }) => tone !== 'neutral'));
+  const troubled = new Set([...failing, ...flagged.values(NAME)]).size;
+  const isUnsure = gaps.length > 0 || nodes.size === 0;
   return {
     ...figures,
     tone: worst && worst !== 'neutral' ? worst : isUnsure ? 'unknown' : 'ok',

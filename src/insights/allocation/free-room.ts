@@ -1,7 +1,9 @@
+import type { NodeColumn } from '../../cluster/column-store';
 import type { NodeEntry } from '../../cluster/node-entry';
+import type { NodeSet } from '../../cluster/node-set';
 import { perEntry } from '../../cluster/per-entry';
 import type { PodRecord } from '../../cluster/records';
-import { sumsOn } from './allocation';
+import { amountColumn } from './allocation';
 import { barringTaints, isClosed, unreadiness } from './node-state';
 
 /** Who can have a node's free room: any pod, only those that tolerate its taints, or none. */
@@ -29,21 +31,34 @@ export const requestedBy = (pods: readonly PodRecord[], resource: string): numbe
     ? pods.length
     : pods.reduce((sum, pod) => sum + (pod.demand.requests[resource] ?? 0), 0);
 
+export const ACCESS: NodeColumn<Access> = { name: 'access', read: accessTo };
+
+export const placeholdersIn = (nodes: NodeSet): PodRecord[] =>
+  nodes
+    .where({ name: 'has placeholders', read: ({ lowestPriority }) => lowestPriority < 0 })
+    .entries.flatMap(placeholdersOn);
+
+function roomiest(nodes: NodeSet, free: NodeColumn<number>): FreeRoom['largest'] {
+  const amount = nodes.most(free);
+  return amount > 0
+    ? { node: nodes.entryAt(nodes.values(free).indexOf(amount)).node.name, amount }
+    : undefined;
+}
+
 /** For each resource, splits what is not requested by who can have it. */
-export function freeRooms(entries: readonly NodeEntry[], resources: readonly string[]): FreeRoom[] {
-  const rooms = resources.map((): FreeRoom => ({ open: 0, tainted: 0, closed: 0, placeholders: 0 }));
-  for (const entry of entries) {
-    const access = accessTo(entry);
-    const placeholders = placeholdersOn(entry);
-    for (let at = 0; at < resources.length; at++) {
-      const resource = resources[at] as string;
-      const room = rooms[at] as FreeRoom;
-      const amount = sumsOn(entry, resource).free;
-      room[access] += amount;
-      if (placeholders.length > 0) room.placeholders += requestedBy(placeholders, resource);
-      if (access === 'open' && amount > (room.largest?.amount ?? 0))
-        room.largest = { node: entry.node.name, amount };
-    }
-  }
-  return rooms;
+export function freeRooms(nodes: NodeSet, resources: readonly string[]): FreeRoom[] {
+  const byAccess = nodes.splitBy(ACCESS);
+  const open = byAccess.get('open');
+  const placeholders = placeholdersIn(nodes);
+  return resources.map((resource) => {
+    const free = amountColumn('free', resource);
+    const largest = open && roomiest(open, free);
+    return {
+      open: open?.sum(free) ?? 0,
+      tainted: byAccess.get('tainted')?.sum(free) ?? 0,
+      closed: byAccess.get('closed')?.sum(free) ?? 0,
+      placeholders: requestedBy(placeholders, resource),
+      ...(largest && { largest }),
+    };
+  });
 }

@@ -23,7 +23,8 @@ export function allocationGaps(cluster: Cluster): Sentence[] {
 
 /** Why usage is missing for some or all of the nodes. */
 export function usageGap(cluster: Cluster, nodeNames: readonly string[]): Sentence | undefined {
-  const silent = nodeNames.filter((name) => !cluster.get('NodeMetrics', '', name));
+  const hasMetrics = cluster.count('NodeMetrics') > 0;
+  const silent = hasMetrics ? nodeNames.filter((name) => !cluster.get('NodeMetrics', '', name)) : nodeNames;
   const coverage = cluster.coverage('NodeMetrics');
   if (silent.length === 0) return undefined;
   if (coverage.state === 'unserved') return say`The cluster has no metrics API, so usage is unknown.`;

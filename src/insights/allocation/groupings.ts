@@ -1,4 +1,5 @@
 import type { NodeEntry } from '../../cluster/node-entry';
+import type { NodeSet } from '../../cluster/node-set';
 import { perEntry } from '../../cluster/per-entry';
 import { DataPool } from '../../cluster/pool';
 import type { NodeRecord } from '../../cluster/records';
@@ -103,12 +104,12 @@ const labelShapeOf = perEntry(({ node: { labels } }) =>
 );
 
 /** The groupings that say something about these nodes. */
-export function groupingChoices(entries: readonly NodeEntry[]): GroupingChoices {
+export function groupingChoices(nodes: NodeSet): GroupingChoices {
   const keys = new Set<string>();
-  const shapes = new Set(entries.map(labelShapeOf));
+  const shapes = new Set(nodes.values({ name: 'label shape', read: labelShapeOf }));
   for (const shape of shapes) for (const key of shape.keys) keys.add(key);
   return {
-    fallback: groupingFor(undefined, entries).id,
+    fallback: groupingFor(undefined, nodes.entries).id,
     builtIn: BUILT_IN_GROUPINGS.filter(({ id }) =>
       [...shapes].some(({ builtIn }) => builtIn.includes(id)),
     ).map(({ id, title }) => ({ id, title })),

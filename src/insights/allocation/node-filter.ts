@@ -1,7 +1,6 @@
-import type { NodeEntry } from '../../cluster/node-entry';
-import { perEntry } from '../../cluster/per-entry';
+import { NAME, type NodeSet } from '../../cluster/node-set';
 import { matches, parseSelector } from '../../kube/selector';
-import { flagsOf } from './node-state';
+import { FLAGS } from './node-state';
 
 export interface NodeFilter {
   /** A part of the name, in any case. */
@@ -14,29 +13,20 @@ export interface NodeFilter {
   status?: string;
 }
 
-/** A view's queries all ask about one selector. */
-const lastSelection = perEntry(() => ({ selector: '', passes: true }));
-
 /** Throws an InputError if the selector is malformed. */
-export function nodeMatcher({
-  name = '',
-  selector = '',
-  namespace,
-  status,
-}: NodeFilter): (entry: NodeEntry) => boolean {
+export function filtered(all: NodeSet, { name = '', selector = '', namespace, status }: NodeFilter): NodeSet {
   const part = name.trim().toLowerCase();
   const requirements = parseSelector(selector);
-  function isSelected(entry: NodeEntry): boolean {
-    const last = lastSelection(entry);
-    if (last.selector !== selector) {
-      last.selector = selector;
-      last.passes = matches(requirements, entry.node.labels);
-    }
-    return last.passes;
-  }
-  return (entry) =>
-    (!part || entry.node.name.toLowerCase().includes(part)) &&
-    (requirements.length === 0 || isSelected(entry)) &&
-    (!status || flagsOf(entry).some(({ label }) => label === status)) &&
-    (!namespace || entry.pods.some((pod) => pod.namespace === namespace));
+  let nodes = part ? all.where(NAME, (each) => each.toLowerCase().includes(part)) : all;
+  if (status) nodes = nodes.where(FLAGS, (flags) => flags.some(({ label }) => label === status));
+  if (requirements.length > 0)
+    nodes = nodes.where({
+      name: `matches ${selector}`,
+      read: ({ node }) => matches(requirements, node.labels),
+    });
+  if (!namespace) return nodes;
+  return nodes.where({
+    name: `runs pods of ${namespace}`,
+    read: ({ pods }) => pods.some((pod) => pod.namespace === namespace),
+  });
 }

@@ -1,5 +1,6 @@
 import { isWhole } from '../../cluster/coverage';
 import { freeOn, type NodeEntry } from '../../cluster/node-entry';
+import { NodeSet } from '../../cluster/node-set';
 import { conditionOf } from '../../cluster/pod-state';
 import { parseTime } from '../../cluster/read-meta';
 import type { Condition, NodeRecord } from '../../cluster/records';
@@ -60,7 +61,7 @@ function toneOf({ type, status }: Condition): ConditionTone {
 }
 
 function roomSentence(entry: NodeEntry, name: string): Sentence {
-  const offered = resourcesOf([entry]).filter((resource) => entry.node.allocatable[resource]);
+  const offered = resourcesOf(new NodeSet([entry])).filter((resource) => entry.node.allocatable[resource]);
   const spent = offered.filter((resource) => freeOn(entry, resource) <= 0);
   const free = ['cpu', 'memory', 'pods']
     .filter((resource) => freeOn(entry, resource) > 0)
@@ -139,7 +140,11 @@ export function nodeSheet(context: InsightContext, name: string): NodeSheet | un
   const { node } = entry;
   const { createdAt, providerId, addresses, system } = node;
   // As in kubectl, a resource that the node names is listed even if it has none of it.
-  const resources = new Set([...resourcesOf([entry]), 'ephemeral-storage', ...Object.keys(node.allocatable)]);
+  const resources = new Set([
+    ...resourcesOf(new NodeSet([entry])),
+    'ephemeral-storage',
+    ...Object.keys(node.allocatable),
+  ]);
   const podLevel = cluster.behaviours.podLevelResources
     ? entry.pods.filter(({ spec }) => spec.podLevel).length
     : 0;

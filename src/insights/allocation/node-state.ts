@@ -1,3 +1,4 @@
+import type { NodeColumn } from '../../cluster/column-store';
 import { freeOn, type NodeEntry } from '../../cluster/node-entry';
 import { perEntry } from '../../cluster/per-entry';
 import { conditionOf } from '../../cluster/pod-state';
@@ -62,6 +63,8 @@ export const flagsOf = perEntry((entry): NodeFlag[] => {
     flags.push({ label: 'Tainted', tone: 'neutral' });
   return flags.length > 0 ? flags : NO_FLAGS;
 });
+
+export const FLAGS: NodeColumn<NodeFlag[]> = { name: 'flags', read: flagsOf };
 
 export const statusText = (flags: readonly NodeFlag[]): string =>
   [

@@ -1,4 +1,5 @@
-import type { NodeEntry } from '../../cluster/node-entry';
+import type { NodeColumn } from '../../cluster/column-store';
+import type { NodeSet } from '../../cluster/node-set';
 import { perEntry } from '../../cluster/per-entry';
 import type { NodeRecord } from '../../cluster/records';
 import { countOf, plural } from '../../kube/format';
@@ -18,12 +19,13 @@ export const isVirtualNode = (node: NodeRecord): boolean =>
 
 export const isVirtual = perEntry(({ node }) => isVirtualNode(node));
 
-/** The nodes whose capacity is worth adding up. */
-export const machinesOf = (entries: readonly NodeEntry[]): NodeEntry[] =>
-  entries.filter((entry) => !isVirtual(entry));
+export const IS_VIRTUAL: NodeColumn<boolean> = { name: 'is virtual', read: isVirtual };
 
-export function virtualNodeCaveats(entries: readonly NodeEntry[]): Sentence[] {
-  const count = entries.filter(isVirtual).length;
+/** The nodes whose capacity is worth adding up. */
+export const machinesOf = (nodes: NodeSet): NodeSet => nodes.where(IS_VIRTUAL, (virtual) => !virtual);
+
+export function virtualNodeCaveats(nodes: NodeSet): Sentence[] {
+  const count = nodes.where(IS_VIRTUAL).size;
   if (count === 0) return [];
   return [say`${countOf(count, 'virtual node')} ${plural(count, 'is', 'are')} left out of the totals.`];
 }

@@ -1,15 +1,24 @@
 import type { Cluster } from '../../../cluster/cluster';
-import { emptyEntry, type NodeEntry } from '../../../cluster/node-entry';
+import { emptyEntry } from '../../../cluster/node-entry';
+import { NAME, NodeSet } from '../../../cluster/node-set';
 import { perRecord } from '../../../cluster/per-record';
 import { isTerminating } from '../../../cluster/pod-state';
 import { workloadFinder, workloadOf } from '../../../cluster/relations';
 import type { Demand } from '../../../kube/pod-demand';
 import { compareText } from '../../../kube/table';
-import { allocationOf, podsKnown, sumsOn, totalsOf } from '../allocation';
+import { allocationOf, amountColumn, podsKnown, sumsOn, totalsOf } from '../allocation';
 import { accessTo } from '../free-room';
-import { flagsOf } from '../node-state';
+import { FLAGS, flagsOf } from '../node-state';
 import { machinesOf } from '../virtual-nodes';
-import { type Berth, berthsOf, type Comparison, originsOf, type Stowed, stowedOn } from './comparison';
+import {
+  type Berth,
+  type Berths,
+  berthsOf,
+  type Comparison,
+  originsOf,
+  type Stowed,
+  stowedOn,
+} from './comparison';
 import { type Bay, baysOf } from './layout';
 import type { BayGroup, BayLine, BayNode, BayPlan, BayPod, BayView, CellColumns } from './model';
 
@@ -20,7 +29,7 @@ const MOST_CELL_GROUPS = 40;
 /** A node far over its allocatable runs off the edge, rather than shrinking every other bar. */
 const WIDEST_OVERFLOW = 1.5;
 
-interface Drawing {
+interface Drawing extends Berths {
   cluster: Cluster;
   comparison: Comparison | undefined;
   resources: readonly string[];
@@ -34,32 +43,48 @@ const nodeOf = ({ entry, absent, change }: Berth): BayNode => ({
   absent,
 });
 
-function groupOf({ cluster, resources }: Drawing, { title, virtual, berths }: Bay): BayGroup {
-  const entries = berths.filter(({ absent }) => !absent).map(({ entry }) => entry);
-  const totals = virtual ? [] : totalsOf(cluster, entries, resources);
-  return { type: 'group', title, count: entries.length, totals };
+function berthAt({ changed }: Drawing, nodes: NodeSet, at: number): Berth {
+  const entry = nodes.entryAt(at);
+  return changed.get(entry.node.name) ?? { entry, absent: false };
 }
 
-function cellsOf({ resources }: Drawing, berths: readonly Berth[]): CellColumns {
-  const shareOf = ({ entry, absent }: Berth, resource: string) => {
-    const { allocatable, requested } = sumsOn(entry, resource);
-    return absent || allocatable + requested === 0 ? undefined : requested / allocatable;
-  };
-  const marked: CellColumns['marked'] = {};
-  berths.forEach((berth, at) => {
-    if (berth.change || flagsOf(berth.entry).length > 0) marked[at] = nodeOf(berth);
+function groupOf({ cluster, resources, changed }: Drawing, { title, virtual, nodes }: Bay): BayGroup {
+  const present = changed.size > 0 ? nodes.where(NAME, (name) => !changed.get(name)?.absent) : nodes;
+  const totals = virtual ? [] : totalsOf(cluster, present, resources);
+  return { type: 'group', title, count: present.size, totals };
+}
+
+const sharesOf = (nodes: NodeSet, resource: string) =>
+  nodes.values({
+    name: `cell ${resource}`,
+    read(entry) {
+      const { allocatable, requested } = sumsOn(entry, resource);
+      return allocatable + requested === 0 ? undefined : requested / allocatable;
+    },
   });
-  return {
-    names: berths.map(({ entry }) => entry.node.name),
-    shares: resources.map((resource) => berths.map((berth) => shareOf(berth, resource))),
-    marked,
-  };
+
+function cellsOf(drawing: Drawing, nodes: NodeSet): CellColumns {
+  const { resources, changed } = drawing;
+  const names = nodes.values(NAME).slice();
+  const shares = resources.map((resource) => sharesOf(nodes, resource).slice());
+  const marked: CellColumns['marked'] = {};
+  nodes.values(FLAGS).forEach((flags, at) => {
+    if (flags.length === 0 && (changed.size === 0 || !changed.has(names[at] as string))) return;
+    const berth = berthAt(drawing, nodes, at);
+    marked[at] = nodeOf(berth);
+    if (berth.absent) for (const column of shares) column[at] = undefined;
+  });
+  return { names, shares, marked };
 }
 
-function fewerBays(bays: Bay[]): Bay[] {
+function fewerBays({ nodes: all }: Drawing, bays: Bay[]): Bay[] {
   const rest = bays.slice(MOST_CELL_GROUPS).filter(({ virtual }) => !virtual);
   if (rest.length < 2) return bays;
-  const merged = { title: 'All other groups', virtual: false, berths: rest.flatMap(({ berths }) => berths) };
+  const merged = {
+    title: 'All other groups',
+    virtual: false,
+    nodes: all.joined(rest.map(({ nodes }) => nodes)),
+  };
   return [...bays.slice(0, MOST_CELL_GROUPS), merged, ...bays.slice(MOST_CELL_GROUPS + rest.length)];
 }
 
@@ -110,21 +135,22 @@ function podDrawer({ cluster, comparison, resources, view }: Drawing): (stowed: 
   };
 }
 
-/** The lines in view: each bay's heading, which has no berth, and then its nodes. */
-function windowOf(bays: readonly Bay[], { offset, limit }: BayView): { bay: Bay; berth?: Berth }[] {
+/** The lines in view: each bay's heading, at -1, and then its nodes. */
+function windowOf(bays: readonly Bay[], { offset, limit }: BayView): { bay: Bay; at: number }[] {
   let start = -offset;
   return bays.flatMap((bay) => {
-    const [from, to] = [Math.max(0, -start), Math.max(0, limit - start)];
-    start += 1 + bay.berths.length;
-    return [undefined, ...bay.berths].slice(from, to).map((berth) => ({ bay, berth }));
+    const [from, to] = [Math.max(0, -start), Math.min(1 + bay.nodes.size, limit - start)];
+    start += 1 + bay.nodes.size;
+    return Array.from({ length: to - from }, (_, line) => ({ bay, at: from + line - 1 }));
   });
 }
 
 function linesOf(drawing: Drawing, bays: readonly Bay[]): BayLine[] {
   const { cluster, comparison, resources, view } = drawing;
   const drawPod = podDrawer(drawing);
-  return windowOf(bays, view).map(({ bay, berth }) => {
-    if (!berth) return groupOf(drawing, bay);
+  return windowOf(bays, view).map(({ bay, at }) => {
+    if (at < 0) return groupOf(drawing, bay);
+    const berth = berthAt(drawing, bay.nodes, at);
     const entry = berth.absent ? emptyEntry(berth.entry.node) : berth.entry;
     // Usage was measured before the change, and says nothing about the pods that are there after it.
     const isMeasured = !berth.absent && (!berth.change || cluster === comparison?.before);
@@ -141,39 +167,18 @@ function linesOf(drawing: Drawing, bays: readonly Bay[]): BayLine[] {
   });
 }
 
-function scaleOf(machines: readonly NodeEntry[], resource: string): number {
-  let [largest, mostRequested] = [0, 0];
-  for (const entry of machines) {
-    const { allocatable, requested } = sumsOn(entry, resource);
-    largest = Math.max(largest, allocatable);
-    mostRequested = Math.max(mostRequested, requested);
-  }
+function scaleOf(machines: NodeSet, resource: string): number {
+  const largest = machines.most(amountColumn('allocatable', resource));
+  const mostRequested = machines.most(amountColumn('requested', resource));
   return largest === 0
     ? mostRequested
     : Math.max(largest, Math.min(mostRequested, WIDEST_OVERFLOW * largest));
 }
 
-const lastLayouts = new WeakMap<Cluster, { key: string; bays: Bay[] }>();
-
-/** Scrolling asks for one window after another of the same layout. */
-function layoutOf({ cluster, comparison, resources, view }: Drawing): Bay[] {
-  const lone =
-    !comparison && view.only?.length === 1 && view.groupBy !== undefined && cluster.entry(view.only[0] ?? '');
-  if (lone) return baysOf([{ entry: lone, absent: false }], view, resources);
-  if (comparison || view.only) return baysOf(berthsOf(cluster, comparison), view, resources);
-  const key = JSON.stringify([
-    cluster.revision,
-    view.filter,
-    view.groupBy,
-    view.order,
-    view.first,
-    view.changedOnly,
-    resources,
-  ]);
-  const last = lastLayouts.get(cluster);
-  const bays = last?.key === key ? last.bays : baysOf(berthsOf(cluster, undefined), view, resources);
-  lastLayouts.set(cluster, { key, bays });
-  return bays;
+/** A plan of one node need not look at the others. */
+function berthsFor(cluster: Cluster, { only, groupBy }: BayView, comparison: Comparison | undefined): Berths {
+  const lone = !comparison && only?.length === 1 && groupBy !== undefined && cluster.entry(only[0] ?? '');
+  return lone ? { nodes: new NodeSet([lone]), changed: new Map() } : berthsOf(cluster, comparison);
 }
 
 /**
@@ -182,24 +187,24 @@ function layoutOf({ cluster, comparison, resources, view }: Drawing): Bay[] {
  */
 export function bayPlan(cluster: Cluster, view: BayView, comparison?: Comparison): BayPlan {
   const resources = view.resources ?? DEFAULT_RESOURCES;
-  const drawing = { cluster, comparison, resources, view };
-  const bays = layoutOf(drawing);
-  const shown = ([] as Berth[]).concat(...bays.map(({ berths }) => berths));
-  const picture = { resources, known: podsKnown(cluster), nodeCount: shown.length };
-  if (shown.length > (view.mostBars ?? DEFAULT_MOST_BARS)) {
-    const groups = fewerBays(bays).map((bay) => ({
+  const drawing = { cluster, comparison, resources, view, ...berthsFor(cluster, view, comparison) };
+  const bays = baysOf(drawing, view, resources);
+  const shown = drawing.nodes.joined(bays.map(({ nodes }) => nodes));
+  const picture = { resources, known: podsKnown(cluster), nodeCount: shown.size };
+  if (shown.size > (view.mostBars ?? DEFAULT_MOST_BARS)) {
+    const groups = fewerBays(drawing, bays).map((bay) => ({
       ...groupOf(drawing, bay),
-      cells: cellsOf(drawing, bay.berths),
+      cells: cellsOf(drawing, bay.nodes),
     }));
     return { type: 'cells', ...picture, groups };
   }
-  const machines = machinesOf(shown.map(({ entry }) => entry));
+  const machines = machinesOf(shown);
   return {
     type: 'bars',
     ...picture,
     scales: resources.map((resource) => scaleOf(machines, resource)),
-    longestName: shown.reduce((most, { entry }) => Math.max(most, entry.node.name.length), 0),
-    total: shown.length + bays.length,
+    longestName: shown.most({ name: 'length of name', read: ({ node }) => node.name.length }),
+    total: shown.size + bays.length,
     offset: view.offset,
     lines: linesOf(drawing, bays),
   };

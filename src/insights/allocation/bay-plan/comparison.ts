@@ -1,5 +1,6 @@
 import type { Cluster } from '../../../cluster/cluster';
 import type { NodeEntry } from '../../../cluster/node-entry';
+import type { NodeSet } from '../../../cluster/node-set';
 import { isTerminating } from '../../../cluster/pod-state';
 import type { PodRecord } from '../../../cluster/records';
 import type { NodeChange, PodChange } from './model';
@@ -18,6 +19,12 @@ export interface Berth {
   entry: NodeEntry;
   absent: boolean;
   change?: NodeChange;
+}
+
+export interface Berths {
+  nodes: NodeSet;
+  /** By name, the nodes that differ. */
+  changed: ReadonlyMap<string, Berth>;
 }
 
 export interface Stowed {
@@ -50,25 +57,23 @@ function changeOf(before: NodeEntry | undefined, after: NodeEntry | undefined): 
   return arrived.size + left.size > 0 ? 'changed' : undefined;
 }
 
-export function berthsOf(cluster: Cluster, comparison: Comparison | undefined): Berth[] {
-  if (!comparison) return cluster.entries.map((entry) => ({ entry, absent: false }));
+export function berthsOf(cluster: Cluster, comparison: Comparison | undefined): Berths {
+  if (!comparison) return { nodes: cluster.nodeSet(), changed: new Map() };
   const { before, after } = comparison;
   const other = cluster === before ? after : before;
   // Most changes leave the nodes in their places, and then none has to be looked up.
   const twinIn = (state: Cluster, { node }: NodeEntry, index: number) =>
     state.entries[index]?.node === node ? state.entries[index] : state.entry(node.name);
-  const present = cluster.entries.map((entry, index): Berth => {
+  const changed = new Map<string, Berth>();
+  cluster.entries.forEach((entry, index) => {
     const twin = twinIn(other, entry, index);
-    return {
-      entry,
-      absent: false,
-      change: cluster === before ? changeOf(entry, twin) : changeOf(twin, entry),
-    };
+    const change = cluster === before ? changeOf(entry, twin) : changeOf(twin, entry);
+    if (change) changed.set(entry.node.name, { entry, absent: false, change });
   });
-  const absent = other.entries
-    .filter((entry, index) => !twinIn(cluster, entry, index))
-    .map((entry): Berth => ({ entry, absent: true, change: cluster === before ? 'added' : 'removed' }));
-  return [...present, ...absent];
+  const absent = other.entries.filter((entry, index) => !twinIn(cluster, entry, index));
+  for (const entry of absent)
+    changed.set(entry.node.name, { entry, absent: true, change: cluster === before ? 'added' : 'removed' });
+  return { nodes: cluster.nodeSet(absent), changed };
 }
 
 /** The node's pods, each with what happens to it. The later state also shows those that have gone. */

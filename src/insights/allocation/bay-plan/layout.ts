@@ -1,21 +1,26 @@
 import type { NodeEntry } from '../../../cluster/node-entry';
-import { perEntry } from '../../../cluster/per-entry';
-import { compareText, groupBy, naturalKey } from '../../../kube/table';
+import { NAME, type NodeSet } from '../../../cluster/node-set';
+import { perRecord } from '../../../cluster/per-record';
+import { compareText, naturalKey } from '../../../kube/table';
 import { requestedShare } from '../allocation';
 import { groupingFor } from '../groupings';
-import { nodeMatcher } from '../node-filter';
-import { isVirtual } from '../virtual-nodes';
-import type { Berth } from './comparison';
+import { filtered } from '../node-filter';
+import { IS_VIRTUAL, machinesOf } from '../virtual-nodes';
+import type { Berths } from './comparison';
 import type { BayOptions, BayOrder } from './model';
 
 export interface Bay {
   title: string;
   virtual: boolean;
-  berths: Berth[];
+  nodes: NodeSet;
 }
 
 const naturally = (a: string, b: string) => compareText(naturalKey(a), naturalKey(b));
-const nameKeyOf = perEntry(({ node }) => naturalKey(node.name));
+
+const naturalOrderOf = perRecord((names: readonly string[]) => {
+  const keys = names.map(naturalKey);
+  return [...keys.keys()].sort((a, b) => compareText(keys[a] as string, keys[b] as string));
+});
 
 const fullness = (entry: NodeEntry, resources: readonly string[]) =>
   Math.min(
@@ -24,49 +29,44 @@ const fullness = (entry: NodeEntry, resources: readonly string[]) =>
   );
 
 /** The lowest comes first. */
-const RANKS: Record<BayOrder, (entry: NodeEntry, resources: readonly string[]) => number> = {
-  name: () => 0,
+const RANKS: Record<Exclude<BayOrder, 'name'>, (entry: NodeEntry, resources: readonly string[]) => number> = {
   fullest: (entry, resources) => -fullness(entry, resources),
   emptiest: fullness,
   largest: ({ node }, [resource = '']) => -(node.allocatable[resource] ?? 0),
 };
 
-function ordered(berths: readonly Berth[], options: BayOptions, resources: readonly string[]): Berth[] {
-  const leaders = new Map(options.first?.map((name, place) => [name, place]));
-  const rankOf = RANKS[options.order ?? 'name'];
-  return berths
-    .map((berth) => ({
-      berth,
-      key: nameKeyOf(berth.entry),
-      place: leaders.size && (leaders.get(berth.entry.node.name) ?? leaders.size),
-      rank: rankOf(berth.entry, resources),
-    }))
-    .sort((a, b) => a.place - b.place || a.rank - b.rank || compareText(a.key, b.key))
-    .map(({ berth }) => berth);
+function ranked(nodes: NodeSet, { order = 'name' }: BayOptions, resources: readonly string[]): NodeSet {
+  if (order === 'name') return nodes;
+  const name = `${order} ${JSON.stringify(resources)}`;
+  return nodes.sortedBy(nodes.values({ name, read: (entry) => RANKS[order](entry, resources) }));
+}
+
+function ledBy(nodes: NodeSet, { first = [] }: BayOptions): NodeSet {
+  if (first.length === 0) return nodes;
+  const leaders = new Map(first.map((name, place) => [name, place]));
+  return nodes.sortedBy(nodes.values(NAME).map((name) => leaders.get(name) ?? leaders.size));
 }
 
 /** Filters, orders and groups the nodes. Those without the label come after the rest, and virtual ones last. */
-export function baysOf(all: readonly Berth[], options: BayOptions, resources: readonly string[]): Bay[] {
-  const grouping = groupingFor(
-    options.groupBy,
-    all.map(({ entry }) => entry),
-  );
-  const passes = nodeMatcher(options.filter ?? {});
+export function baysOf(
+  { nodes: all, changed }: Berths,
+  options: BayOptions,
+  resources: readonly string[],
+): Bay[] {
+  const grouping = groupingFor(options.groupBy, all.entries);
   const only = options.only && new Set(options.only);
-  const shown = all.filter(
-    ({ entry, change }) =>
-      passes(entry) && (only?.has(entry.node.name) ?? true) && (change || !options.changedOnly),
-  );
-  const byKind = groupBy(ordered(shown, options, resources), ({ entry }) => isVirtual(entry));
-  const byValue = groupBy(byKind.get(false) ?? [], ({ entry }) => grouping.of(entry.node.labels));
+  let nodes = filtered(all.at(naturalOrderOf(all.values(NAME))), options.filter ?? {});
+  if (only) nodes = nodes.where(NAME, (name) => only.has(name));
+  if (options.changedOnly) nodes = nodes.where(NAME, (name) => changed.has(name));
+  nodes = ledBy(ranked(nodes, options, resources), options);
+  const byValue = machinesOf(nodes).splitBy({
+    name: `group ${grouping.id}`,
+    read: ({ node }) => grouping.of(node.labels),
+  });
   const values = [...byValue.keys()].filter((value) => value !== undefined).sort(naturally);
   return [
-    ...values.map((value) => ({ title: value, virtual: false, berths: byValue.get(value) ?? [] })),
-    {
-      title: !grouping.id && only ? '' : grouping.rest,
-      virtual: false,
-      berths: byValue.get(undefined) ?? [],
-    },
-    { title: 'Virtual nodes', virtual: true, berths: byKind.get(true) ?? [] },
-  ].filter(({ berths }) => berths.length > 0);
+    ...values.map((value) => ({ title: value, virtual: false, nodes: byValue.get(value) })),
+    { title: !grouping.id && only ? '' : grouping.rest, virtual: false, nodes: byValue.get(undefined) },
+    { title: 'Virtual nodes', virtual: true, nodes: nodes.where(IS_VIRTUAL) },
+  ].filter((bay): bay is Bay => !!bay.nodes?.size);
 }
