@@ -23,7 +23,8 @@ function nextTask(): Promise<void> {
 /** Runs a generator to its end in short slices, so that other queries and live changes get their turn. */
 export async function drive<Result>(run: Run<Result>, { signal, onProgress }: RunOptions): Promise<Result> {
   let progress: Progress | undefined;
-  let reportedAt = -Infinity;
+  // A quick run reports nothing: to draw its progress would only hold up its answer.
+  let reportedAt = performance.now();
   for (;;) {
     signal?.throwIfAborted();
     const sliceEnd = performance.now() + SLICE_MS;

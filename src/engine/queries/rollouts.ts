@@ -14,7 +14,7 @@ import {
   summaryOf,
 } from '../../insights/rollouts/list';
 import { revisionsOf } from '../../insights/rollouts/revisions';
-import { standingOf } from '../../insights/rollouts/standing';
+import { hasUnrolledEdits, standingOf } from '../../insights/rollouts/standing';
 import { likelyUndo, undoOf } from '../../insights/rollouts/undo';
 import { checkUndo } from '../../insights/rollouts/undo-check';
 import { canDiagnoseAtOnce } from '../../insights/rollouts/unplaced';
@@ -108,14 +108,19 @@ export const rolloutQueries = {
     return workload && detailOf(context, { workload, verdict: judge(context, workload) }, replaying);
   },
 
-  /** Undefined if either version is not kept. */
+  /** By default from the second newest version to the newest. Undefined if either is not kept. */
   rolloutDiff(
     { cluster }: QueryContext,
-    params: { ref: ObjectRef; from: Version; to: Version; whole?: boolean },
+    params: { ref: ObjectRef; from?: Version; to?: Version; whole?: boolean },
   ) {
     const workload = findWorkload(cluster, params.ref);
-    const revisions = workload ? revisionsOf(cluster, workload) : [];
-    const [from, to] = [params.from, params.to].map((version) =>
+    if (!workload) return undefined;
+    const standing = standingOf(cluster, workload);
+    const { revisions } = standing;
+    const versions: Version[] = revisions.map(({ number }) => number);
+    if (hasUnrolledEdits(standing)) versions.push('spec');
+    const [newest, previous = newest] = versions.reverse();
+    const [from, to] = [params.from ?? previous, params.to ?? newest].map((version) =>
       version === 'spec' ? workload : revisions.find(({ number }) => number === version)?.record,
     );
     return from && to && diffTemplates(templateOf(from), templateOf(to), params.whole);

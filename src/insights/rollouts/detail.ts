@@ -14,7 +14,7 @@ import { type Judged, rowOf, type WorkloadRow } from './list';
 import { briefsOf, type PodBrief } from './pods';
 import { describeStrategy, progressOf, type RolloutProgress } from './progress';
 import { revisionKindOf } from './revisions';
-import { type Standing, standingOf } from './standing';
+import { hasUnrolledEdits, type Standing, standingOf } from './standing';
 import { type TimelineEntry, timelineOf } from './timeline';
 import { likelyUndo } from './undo';
 import type { Explanation } from './verdict';
@@ -88,7 +88,7 @@ export function detailOf(context: InsightContext, judged: Judged, replaying: boo
   const { headline, cause, serving, remedy, deadline } = verdict.explain();
   const { trouble, state } = verdict;
   const standing = standingOf(context.cluster, workload);
-  const { revisions, current, newPods, oldPods, finishedPods } = standing;
+  const { revisions, newPods, oldPods, finishedPods } = standing;
   const inRevision = new Set(revisions.flatMap(({ pods }) => pods));
   const loose = [...newPods, ...oldPods, ...finishedPods].filter((pod) => !inRevision.has(pod));
   const children = childrenOf(context.cluster, workload)
@@ -112,7 +112,7 @@ export function detailOf(context: InsightContext, judged: Judged, replaying: boo
     progress: progressOf(standing, state === 'rolling' || state === 'stuck'),
     timeline: timelineOf(standing),
     undoTo: likelyUndo(standing)?.number,
-    hasUnrolledEdits: !current && revisions.length > 0 && !!workload.templateJson,
+    hasUnrolledEdits: hasUnrolledEdits(standing),
     loosePods: briefsOf(loose, MOST_PODS),
     loosePodCount: loose.length,
     children: children.map((child) => rowOf(context, { workload: child, verdict: judge(context, child) })),

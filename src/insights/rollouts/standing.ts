@@ -97,3 +97,7 @@ export function readyIn({ podsKnown }: Standing, { pods, record }: Revision): nu
   if (podsKnown) return pods.filter(isServing).length;
   return 'status' in record && record.status ? (record.status.readyReplicas ?? 0) : undefined;
 }
+
+/** The workload's own template is in no revision yet. */
+export const hasUnrolledEdits = ({ workload, current, revisions }: Standing): boolean =>
+  !current && revisions.length > 0 && !!workload.templateJson;

@@ -9,12 +9,12 @@ const LOOK_AHEAD = 0.5;
 function rowsAboveFold(box: HTMLElement, rowHeight: number): number {
   const { top, bottom } = box.getBoundingClientRect();
   const fold = innerHeight + Math.min(scrollY, LOOK_AHEAD * innerHeight);
-  // The keyboard's cursor may go to any row.
-  if (bottom <= fold || box.contains(document.activeElement)) return Infinity;
+  const isInUse = box.scrollTop > 0 || box.contains(document.activeElement);
+  if (bottom <= fold || isInUse) return Infinity;
   return Math.max(0, Math.ceil((fold - top) / rowHeight));
 }
 
-/** How many rows of a long list's box are on the screen or about to be. Infinite when all are. */
+/** How many rows of a long list's box are on the screen or about to be. Infinite when all are, or the list is in use. */
 export function useRowsInReach(ref: RefObject<HTMLElement | null>, count: number, rowHeight: number): number {
   const [reach, setReach] = useState(0);
   const isLong = count > SHORT_LIST;
@@ -28,7 +28,7 @@ export function useRowsInReach(ref: RefObject<HTMLElement | null>, count: number
     for (const type of ['scroll', 'resize', 'afterprint'])
       addEventListener(type, measureBeforePaint, { signal });
     addEventListener('beforeprint', () => flushSync(() => setReach(Infinity)), { signal });
-    box.addEventListener('focusin', measure, { signal });
+    for (const type of ['focusin', 'scroll']) box.addEventListener(type, measure, { signal });
     // The box also comes up when something above it shrinks.
     const observer = new ResizeObserver(measure);
     observer.observe(document.body);

@@ -12,7 +12,11 @@ import styles from './rollouts.module.css';
 const SPEC = 'spec';
 const MARKS: Record<DiffLine['type'], string> = { same: ' ', added: '+', removed: '-', skipped: '⋯' };
 
-const versionOf = (value: string) => (value === SPEC ? SPEC : Number(value));
+/** Undefined for the usual one, which the engine knows. */
+function versionOf(value: string, usual: string) {
+  if (value === usual) return undefined;
+  return value === SPEC ? SPEC : Number(value);
+}
 
 export function DiffSection({ detail: { ref, timeline, hasUnrolledEdits } }: { detail: WorkloadDetail }) {
   const options = [
@@ -26,7 +30,7 @@ export function DiffSection({ detail: { ref, timeline, hasUnrolledEdits } }: { d
   const [whole, setWhole] = useState(false);
   const query = useEngineQuery(
     'rolloutDiff',
-    { ref, from: versionOf(from), to: versionOf(to), whole },
+    { ref, from: versionOf(from, previous), to: versionOf(to, newest), whole },
     { keepPrevious: true },
   );
   return (

@@ -18,10 +18,10 @@ import { Verdict } from '../../components/verdict';
 import { WhatIfButton } from '../../components/what-if-button';
 import { useEngineQuery } from '../../hooks/use-engine-query';
 import { JOB_COLUMNS, podsText, rowKey, WORKLOAD_COLUMNS } from './columns';
+import { EarlyQuestions } from './early-questions';
 import { PodTable } from './pod-list';
 import { ProgressSection } from './progress-section';
 import { Revisions } from './revisions';
-import { EarlyUndoCheck } from './undo-section';
 
 const SCALABLE = new Set(['Deployment', 'StatefulSet', 'ReplicaSet', 'ReplicationController']);
 
@@ -69,7 +69,7 @@ export function RolloutPage() {
           </>
         )}
       </QueryView>
-      <EarlyUndoCheck workload={{ kind, namespace, name }} />
+      <EarlyQuestions workload={{ kind, namespace, name }} />
     </Page>
   );
 }

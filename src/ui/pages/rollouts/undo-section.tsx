@@ -1,4 +1,3 @@
-import type { ObjectRef } from '../../../engine/types/core';
 import type { WorkloadDetail } from '../../../engine/types/rollouts';
 import { CheckedAnswer } from '../../components/checked-answer';
 import { CopyCommand } from '../../components/copy';
@@ -12,13 +11,6 @@ import { Section } from '../../components/section';
 import { WhatIfButton } from '../../components/what-if-button';
 import { useEngineQuery } from '../../hooks/use-engine-query';
 import { useUrlState } from '../../hooks/use-url-state';
-
-/** The slowest answer on the page, asked for before its section is drawn. Its progress redraws nothing here. */
-export function EarlyUndoCheck({ workload }: { workload: ObjectRef }) {
-  const [undo] = useUrlState('undo', '');
-  useEngineQuery('rolloutUndoCheck', { ref: workload }, { enabled: !undo, slow: true });
-  return null;
-}
 
 export function UndoSection({
   detail: { ref, timeline },
