@@ -84,6 +84,11 @@ export class NodeTable {
     return this.fixedColumn(`allocatable ${resource}`, ({ node }) => node.allocatable[resource] ?? 0);
   }
 
+  /** Most nodes have none, which this tells without a look at each. */
+  taintCounts(): Float64Array {
+    return this.fixedColumn('taints', ({ node }) => node.taints.length);
+  }
+
   requested(resource: string): Float64Array {
     return this.column(`requested ${resource}`, (entry) => requestedOn(entry, resource));
   }

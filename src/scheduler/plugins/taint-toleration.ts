@@ -1,4 +1,4 @@
-import { blocks, isTolerated } from '../../kube/taints';
+import { blocks, isTolerated, type Taint } from '../../kube/taints';
 import type { FilterPlugin, ScorePlugin } from '../plugin';
 import { ShareOfMostScorer } from './scorers';
 
@@ -6,10 +6,11 @@ export const taintToleration: FilterPlugin = {
   filter: ({ spec: { tolerations } }, { nodes }) => ({
     inputs: [tolerations],
     build() {
+      const taintCounts = nodes.taintCounts();
       const blocking = (node: number) =>
         nodes.node(node).taints.filter((taint) => blocks(taint, tolerations));
       return {
-        passes: (node) => blocking(node).length === 0,
+        passes: (node) => taintCounts[node] === 0 || blocking(node).length === 0,
         failures: (node) => [{ code: 'taint', taints: blocking(node) }],
       };
     },
@@ -18,13 +19,14 @@ export const taintToleration: FilterPlugin = {
 
 export const taintTolerationScore: ScorePlugin = ({ spec: { tolerations } }, { nodes }) => ({
   inputs: [tolerations],
-  build: () =>
-    new ShareOfMostScorer(
+  build: () => {
+    const taintCounts = nodes.taintCounts();
+    const counts = (taint: Taint) => taint.effect === 'PreferNoSchedule' && !isTolerated(taint, tolerations);
+    return new ShareOfMostScorer(
       nodes.size,
-      (node) =>
-        nodes.node(node).taints.filter((t) => t.effect === 'PreferNoSchedule' && !isTolerated(t, tolerations))
-          .length,
+      (node) => (taintCounts[node] === 0 ? 0 : nodes.node(node).taints.filter(counts).length),
       'fewer',
       (untolerated, most) => ({ type: 'taints', untolerated, most }),
-    ),
+    );
+  },
 });

@@ -103,11 +103,10 @@ export function useEngineQuery<Name extends QueryName>(
       void refetch({ cancelRefetch: false });
     }
     function refreshIfDue() {
-      const {
-        data: last,
-        dataUpdatedAt = 0,
-        fetchStatus,
-      } = client.getQueryCache().get<unknown, Error, Outcome<unknown>>(hash)?.state ?? {};
+      const query = client.getQueryCache().get<unknown, Error, Outcome<unknown>>(hash);
+      // A view that is closing cancels its refresh, and must not start another.
+      if (!query?.getObserversCount()) return;
+      const { data: last, dataUpdatedAt, fetchStatus } = query.state;
       if (timer || !last || fetchStatus !== 'idle' || !hasChanged(id, kinds, last)) return;
       const rest = restLeft(last.elapsedMs ?? 0, Date.now() - dataUpdatedAt);
       if (rest === 0) refresh();
