@@ -58,11 +58,7 @@ await withBrowser(async ({ page, profiled }) => {
     ],
     ['Filter nodes by name', (round) => field('Name').fill(`node-0${round}`)],
     ['', () => field('Name').fill('')],
-    [
-      'Scroll down to the node table',
-      () =>
-        table.scrollIntoViewIfNeeded().then(() => page.evaluate(() => new Promise(requestAnimationFrame))),
-    ],
+    ['', () => table.scrollIntoViewIfNeeded()],
     ['Sort the node table', sort],
     ['Scroll the node table', (round) => scroll(table, round)],
     ['Open a node', (round) => follow('/nodes/', 5 + round)],

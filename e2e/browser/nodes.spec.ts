@@ -187,6 +187,26 @@ test('in a large cluster a cell opens its node, and every pod of a crowded plan 
   await expect(page.getByRole('main')).toContainText('node-00249');
 });
 
+test('rows below the screen are drawn when they are scrolled to, or else a moment later', async ({
+  page,
+  staticUrl,
+}) => {
+  const items = [...syntheticCluster({ nodes: 120, pods: 600, lean: true })];
+  const buffer = Buffer.from(JSON.stringify({ kind: 'List', items }));
+  await page.clock.install();
+  await page.goto(`${staticUrl}#/nodes`);
+  await openFiles(page, { name: 'long.json', mimeType: 'application/json', buffer });
+  const tenth = firstColumn(page, 'Nodes').nth(9);
+  await expect(tenth).toHaveText('node-00009');
+  await expect(tenth).not.toBeInViewport();
+
+  await page.clock.pauseAt(Date.now() + 10_000);
+  await page.getByLabel('Group by').selectOption({ index: 1 });
+  await expect(tenth).not.toBeAttached();
+  await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+  await expect(tenth).toBeInViewport();
+});
+
 test.describe('on a phone', () => {
   test.use({ hasTouch: true, viewport: { width: 375, height: 800 } });
 

@@ -4,7 +4,7 @@ let slots = 0;
 
 /**
  * Remembers a function of a node's entry. Entries are immutable, so after a change only the touched node is redone.
- * The values lie on the entry, where a pass over all nodes finds them far sooner than in a WeakMap.
+ * The values lie on the entry, where they are found far sooner than in a WeakMap.
  */
 export function perEntry<Value extends NonNullable<unknown>>(
   compute: (entry: NodeEntry) => Value,

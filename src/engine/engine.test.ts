@@ -182,6 +182,17 @@ describe('long runs', () => {
     expect(await run).toEqual(['a']);
   });
 
+  test('a run of a few slices reports no progress', async () => {
+    const { open, ask } = setUp();
+    await open('main');
+    const onProgress = vi.fn();
+    let now = 0;
+    const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
+    await ask(() => until(() => ++now > 50), { onProgress });
+    clock.mockRestore();
+    expect(onProgress).not.toHaveBeenCalled();
+  });
+
   test('a cancelled run stops', async () => {
     const { open, ask } = setUp();
     await open('main');

@@ -118,11 +118,10 @@ export const requestedShare = (entry: NodeEntry, resource: string): number => {
 const lists = new DataPool();
 
 /** Nodes of a kind share one list. */
-const resourcesOn = perEntry(({ node: { allocatable }, requested }) =>
+const resourcesOn = ({ node: { allocatable }, requested }: NodeEntry) =>
   lists.share(
     [allocatable, requested].flatMap((amounts) => Object.keys(amounts).filter((name) => amounts[name])),
-  ),
-);
+  );
 
 /** CPU, memory, pod slots, and whatever else one of the nodes offers or is asked for. */
 export function resourcesOf(nodes: NodeSet): string[] {

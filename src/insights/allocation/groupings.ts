@@ -1,6 +1,5 @@
 import type { NodeEntry } from '../../cluster/node-entry';
 import type { NodeSet } from '../../cluster/node-set';
-import { perEntry } from '../../cluster/per-entry';
 import { DataPool } from '../../cluster/pool';
 import type { NodeRecord } from '../../cluster/records';
 import { type Labels, ZONE_LABEL } from '../../kube/selector';
@@ -96,12 +95,11 @@ export interface GroupingChoices {
 const labelShapes = new DataPool();
 
 /** A node's label keys, and the built-in groupings that have a value for it. Nodes of a kind share one. */
-const labelShapeOf = perEntry(({ node: { labels } }) =>
+const labelShapeOf = ({ node: { labels } }: NodeEntry) =>
   labelShapes.share({
     keys: Object.keys(labels),
     builtIn: BUILT_IN_GROUPINGS.filter(({ of }) => of(labels)).map(({ id }) => id),
-  }),
-);
+  });
 
 /** The groupings that say something about these nodes. */
 export function groupingChoices(nodes: NodeSet): GroupingChoices {

@@ -1,42 +1,47 @@
-import { type RefObject, useLayoutEffect, useState } from 'react';
+import { type RefObject, startTransition, useLayoutEffect, useState } from 'react';
 import { flushSync } from 'react-dom';
 
-/** A list of up to this many rows is drawn wherever it lies on the page. */
+/** A list of up to this many rows is drawn at once, wherever it lies on the page. */
 const SHORT_LIST = 50;
-/** Once the page is scrolled, rows are made ready up to this share of a screen ahead. */
-const LOOK_AHEAD = 0.5;
+/** Rows that nobody sees wait this long, which outlasts the gap between two keys of a filter. */
+const UNSEEN_ROWS_DELAY_MS = 400;
 
 function rowsAboveFold(box: HTMLElement, rowHeight: number): number {
   const { top, bottom } = box.getBoundingClientRect();
-  const fold = innerHeight + Math.min(scrollY, LOOK_AHEAD * innerHeight);
   const isInUse = box.scrollTop > 0 || box.contains(document.activeElement);
-  if (bottom <= fold || isInUse) return Infinity;
-  return Math.max(0, Math.ceil((fold - top) / rowHeight));
+  if (bottom <= innerHeight || isInUse) return Infinity;
+  return Math.max(0, Math.ceil((innerHeight - top) / rowHeight));
 }
 
-/** How many rows of a long list's box are on the screen or about to be. Infinite when all are, or the list is in use. */
-export function useRowsInReach(ref: RefObject<HTMLElement | null>, count: number, rowHeight: number): number {
+/** How many rows of a long list's box to draw: in each new view first those on the screen, and then all. */
+export function useRowsInReach(
+  ref: RefObject<HTMLElement | null>,
+  { count, height, viewKey }: { count: number; height: number; viewKey: string },
+): number {
   const [reach, setReach] = useState(0);
   const isLong = count > SHORT_LIST;
   useLayoutEffect(() => {
     const box = ref.current;
     if (!box || !isLong) return;
-    const measure = () => setReach(rowsAboveFold(box, rowHeight));
-    const measureBeforePaint = () => flushSync(measure);
+    const measure = () => setReach(rowsAboveFold(box, height));
     const listening = new AbortController();
     const { signal } = listening;
-    for (const type of ['scroll', 'resize', 'afterprint'])
-      addEventListener(type, measureBeforePaint, { signal });
-    addEventListener('beforeprint', () => flushSync(() => setReach(Infinity)), { signal });
-    for (const type of ['focusin', 'scroll']) box.addEventListener(type, measure, { signal });
+    addEventListener('scroll', () => flushSync(measure), { signal, capture: true });
+    box.addEventListener('focusin', measure, { signal });
     // The box also comes up when something above it shrinks.
     const observer = new ResizeObserver(measure);
     observer.observe(document.body);
-    measure();
-    return () => {
+    const timer = setTimeout(() => {
+      stop();
+      startTransition(() => setReach(Infinity));
+    }, UNSEEN_ROWS_DELAY_MS);
+    function stop() {
+      clearTimeout(timer);
       listening.abort();
       observer.disconnect();
-    };
-  }, [ref, isLong, rowHeight]);
+    }
+    measure();
+    return stop;
+  }, [ref, isLong, height, viewKey]);
   return isLong ? reach : Infinity;
 }

@@ -19,7 +19,7 @@ interface Rows {
   onWant(offset: number): void;
 }
 
-/** The rows of a long list that are near its viewport, and not far below the screen's edge. */
+/** The rows of a long list that are near its viewport. */
 export function useVisibleRows(
   scroller: RefObject<HTMLElement | null>,
   { count, height, viewKey, onWant }: Rows,
@@ -40,8 +40,8 @@ export function useVisibleRows(
     if (virtualizer.scrollOffset) scroller.current?.scrollTo({ top: 0 });
   }, [viewKey]);
   const inBox = virtualizer.getVirtualItems();
-  const lastInReach =
-    (virtualizer.range?.startIndex ?? 0) + useRowsInReach(scroller, count, height) + OVERSCAN;
+  const reach = useRowsInReach(scroller, { count, height, viewKey });
+  const lastInReach = (virtualizer.range?.startIndex ?? 0) + reach + OVERSCAN;
   const items = inBox.filter(({ index }) => index <= lastInReach);
   const offset = Math.max(0, Math.round((items[0]?.index ?? 0) / STEP) - 1) * STEP;
   // Before the frame is painted, so that the engine works meanwhile.
