@@ -1,5 +1,7 @@
 import { expect, type Page } from '@playwright/test';
+import { startFaultProxy } from '../faults/fault-proxy';
 import { ref } from '../lab/api';
+import { startLab } from '../lab/lab';
 import { autoscaler, deployment, grant, namespace, node, pod } from '../lab/objects';
 import { visit, whatIfRoute } from './page-helpers';
 import { DIST, test } from './test';
@@ -121,4 +123,36 @@ test('a view that was never visited still opens once the proxy has died', async 
   await visit(page, '/rollouts/Deployment/team/web');
   await expect(verdict(page)).toContainText('web is rolled out');
   await expect(page.getByText(/This data has been stale since/)).toBeVisible();
+});
+
+test('a scenario outlasts refusals, blocked sockets and a change of cluster', async ({ page, lab }) => {
+  const [proxy, other] = [await startFaultProxy(lab.proxy.url), await startLab()];
+  try {
+    const stale = page.getByText(/stale since/);
+    const replicas = page.getByLabel('Replicas', { exact: true });
+    await page.goto(`${proxy.url}/static/#${SCALE_UP}`);
+    await replicas.fill('100');
+    await expect(verdict(page)).toContainText('of 99 pods');
+
+    for (const status of [401, 429, 503]) {
+      proxy.fail = ({ pathname }) => !pathname.startsWith('/static/') && { status };
+      proxy.cutSockets();
+      await expect(stale).toBeVisible();
+      await expect(verdict(page)).toContainText('of 99 pods');
+      proxy.fail = undefined;
+      await expect(stale).toBeHidden();
+    }
+
+    const web = deployment('web', { namespace: 'team', replicas: 1, requests: { cpu: '1' } });
+    await other.api.apply(namespace('team'), node('elsewhere', { cpu: '128' }), web);
+    proxy.blocksSockets = true;
+    proxy.target = (await other.startProxy({ www: DIST })).url;
+    proxy.cutSockets();
+    await expect(page.getByText(/different cluster/)).toBeVisible();
+    await expect(verdict(page)).toContainText('Fits');
+    await expect(replicas).toHaveValue('100');
+  } finally {
+    proxy.stop();
+    await other.stop();
+  }
 });

@@ -53,3 +53,14 @@ test('without the right to list nodes, a pod still has its page', async ({ page,
   );
   await expect(page.getByRole('region', { name: 'Events' })).toContainText('Not all events could be read');
 });
+
+test('a row keeps the focus while its table grows long', async ({ page, lab }) => {
+  await lab.api.apply(...Array.from({ length: 49 }, (_, n) => node(`node-${n}`)));
+  await page.goto(`${lab.pageUrl}#/nodes`);
+  await expect(page.getByTestId('verdict')).toContainText('50 nodes');
+  const link = page.getByRole('table', { name: 'Nodes' }).getByRole('link', { name: 'node-8', exact: true });
+  await link.focus();
+  await lab.api.apply(node('node-z'));
+  await expect(page.getByText('51 rows')).toBeAttached();
+  await expect(link).toBeFocused();
+});

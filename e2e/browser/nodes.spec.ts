@@ -7,6 +7,14 @@ import { test } from './test';
 const firstColumn = (page: Page, table: string) =>
   page.getByRole('table', { name: table, exact: true }).locator('tbody td:first-child');
 
+async function openGenerated(page: Page, url: string, size: { nodes: number; pods: number }) {
+  const items = [...syntheticCluster({ ...size, lean: true })];
+  const buffer = Buffer.from(JSON.stringify({ kind: 'List', items }));
+  await page.goto(url);
+  await openFiles(page, { name: 'generated.json', mimeType: 'application/json', buffer });
+  return items;
+}
+
 async function expectAccessibleInBothThemes(page: Page) {
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
@@ -166,10 +174,7 @@ test('in a large cluster a cell opens its node, and every pod of a crowded plan 
   page,
   staticUrl,
 }) => {
-  const items = [...syntheticCluster({ nodes: 250, pods: 6000, lean: true })];
-  const buffer = Buffer.from(JSON.stringify({ kind: 'List', items }));
-  await page.goto(`${staticUrl}#/nodes?group=@none`);
-  await openFiles(page, { name: 'large.json', mimeType: 'application/json', buffer });
+  const items = await openGenerated(page, `${staticUrl}#/nodes?group=@none`, { nodes: 250, pods: 6000 });
   const plan = page.getByRole('group', { name: /^Bay plan of 250 nodes/ });
   await plan.locator('svg').click({ position: { x: 5, y: 5 } });
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('node-00000');
@@ -191,11 +196,8 @@ test('rows below the screen are drawn when they are scrolled to, or else a momen
   page,
   staticUrl,
 }) => {
-  const items = [...syntheticCluster({ nodes: 120, pods: 600, lean: true })];
-  const buffer = Buffer.from(JSON.stringify({ kind: 'List', items }));
   await page.clock.install();
-  await page.goto(`${staticUrl}#/nodes`);
-  await openFiles(page, { name: 'long.json', mimeType: 'application/json', buffer });
+  await openGenerated(page, `${staticUrl}#/nodes`, { nodes: 120, pods: 600 });
   const tenth = firstColumn(page, 'Nodes').nth(9);
   await expect(tenth).toHaveText('node-00009');
   await expect(tenth).not.toBeInViewport();
@@ -211,10 +213,7 @@ test.describe('on a phone', () => {
   test.use({ hasTouch: true, viewport: { width: 375, height: 800 } });
 
   test('a tap on the pods of a crowded plan opens their node', async ({ page, staticUrl }) => {
-    const items = [...syntheticCluster({ nodes: 20, pods: 600, lean: true })];
-    const buffer = Buffer.from(JSON.stringify({ kind: 'List', items }));
-    await page.goto(`${staticUrl}#/nodes?group=@none`);
-    await openFiles(page, { name: 'crowded.json', mimeType: 'application/json', buffer });
+    await openGenerated(page, `${staticUrl}#/nodes?group=@none`, { nodes: 20, pods: 600 });
     await page.locator('[data-node=node-00001] [data-run]').first().tap();
     await expect(page.getByRole('heading', { level: 1 })).toHaveText('node-00001');
   });

@@ -1,4 +1,4 @@
-import { type RefObject, startTransition, useLayoutEffect, useState } from 'react';
+import { type RefObject, useLayoutEffect, useState } from 'react';
 import { flushSync } from 'react-dom';
 
 /** A list of up to this many rows is drawn at once, wherever it lies on the page. */
@@ -20,20 +20,24 @@ export function useRowsInReach(
 ): number {
   const [reach, setReach] = useState(0);
   const isLong = count > SHORT_LIST;
+  // A short list that grows long keeps its rows, one of which may have the focus.
+  if (count > 0 && !isLong && reach !== Infinity) setReach(Infinity);
   useLayoutEffect(() => {
     const box = ref.current;
     if (!box || !isLong) return;
     const measure = () => setReach(rowsAboveFold(box, height));
+    const measureBeforePaint = () => flushSync(measure);
     const listening = new AbortController();
     const { signal } = listening;
-    addEventListener('scroll', () => flushSync(measure), { signal, capture: true });
+    for (const type of ['scroll', 'resize'])
+      addEventListener(type, measureBeforePaint, { signal, capture: true });
     box.addEventListener('focusin', measure, { signal });
     // The box also comes up when something above it shrinks.
-    const observer = new ResizeObserver(measure);
+    const observer = new ResizeObserver(measureBeforePaint);
     observer.observe(document.body);
     const timer = setTimeout(() => {
       stop();
-      startTransition(() => setReach(Infinity));
+      setReach(Infinity);
     }, UNSEEN_ROWS_DELAY_MS);
     function stop() {
       clearTimeout(timer);
