@@ -3,7 +3,7 @@ import { type RefObject, useLayoutEffect, useRef } from 'react';
 import { useRowsInReach } from './use-rows-in-reach';
 
 /** The engine is asked for windows that start on multiples of this, so that a small scroll asks for nothing new. */
-const STEP = 8;
+const STEP = 6;
 const OVERSCAN = 2;
 
 /** How many rows a window needs, if this many can be seen at once. */
@@ -41,8 +41,8 @@ export function useVisibleRows(
   }, [viewKey]);
   const inBox = virtualizer.getVirtualItems();
   const reach = useRowsInReach(scroller, { count, height, viewKey });
-  const lastInReach = (virtualizer.range?.startIndex ?? 0) + reach + OVERSCAN;
-  const items = inBox.filter(({ index }) => index <= lastInReach);
+  const end = (virtualizer.range?.startIndex ?? 0) + Math.max(1, reach);
+  const items = inBox.filter(({ index }) => index < end);
   const offset = Math.max(0, Math.round((items[0]?.index ?? 0) / STEP) - 1) * STEP;
   // Before the frame is painted, so that the engine works meanwhile.
   useLayoutEffect(() => onWant(offset));

@@ -118,8 +118,7 @@ function podDrawer({ cluster, comparison, resources, view }: Drawing): (stowed: 
     const workload = workloadIn(gone && comparison ? comparison.before : cluster)(pod);
     const { requests, limits } = amountsOf(pod.demand);
     const from = change === 'simulated' ? origins.get(pod.key) : undefined;
-    const isMoved = from !== undefined && from !== pod.nodeName;
-    return {
+    const drawn: BayPod = {
       namespace: pod.namespace,
       name: pod.name,
       workload,
@@ -127,11 +126,13 @@ function podDrawer({ cluster, comparison, resources, view }: Drawing): (stowed: 
       rank: byWorkload ? workloadRanks.get(workload.name) : ranks.get(pod.namespace),
       requests,
       limits,
-      change: isMoved ? 'moved' : change,
-      from: isMoved ? from : undefined,
-      gone,
-      terminating: isTerminating(pod),
     };
+    // Every field, even an undefined one, is copied to the page for each of a thousand pods.
+    if (change) drawn.change = change;
+    if (from !== undefined && from !== pod.nodeName) Object.assign(drawn, { change: 'moved', from });
+    if (gone) drawn.gone = true;
+    if (isTerminating(pod)) drawn.terminating = true;
+    return drawn;
   };
 }
 

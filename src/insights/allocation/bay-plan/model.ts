@@ -47,8 +47,8 @@ export interface BayPod {
   /** The node that a moved pod comes from. */
   from?: string;
   /** No longer on the node, and so not in its sums. */
-  gone: boolean;
-  terminating: boolean;
+  gone?: true;
+  terminating?: true;
 }
 
 export interface BayNode {
