@@ -41,11 +41,9 @@ const COLUMNS: Column<EventRow>[] = [
   { id: 'count', header: 'Times', width: 5, numeric: true, value: ({ count }) => count },
 ];
 
-export const useEvents = (object: ObjectRef) => useEngineQuery('events', { object }, { kinds: ['Event'] });
-
 /** An object's events, the Normal ones too, which are fetched while this is on screen. */
 export function EventsSection({ object }: { object: ObjectRef }) {
-  const query = useEvents(object);
+  const query = useEngineQuery('events', { object }, { kinds: ['Event'] });
   return (
     <Section title="Events" flush>
       <QueryView query={query}>

@@ -2,8 +2,9 @@ import { useParams } from 'react-router';
 import type { BayOptions, NodeSheet } from '../../../engine/types/nodes';
 import { Badge } from '../../components/badge';
 import { BayPlan, viewOf } from '../../components/bay-plan/bay-plan';
+import { BelowTheFold } from '../../components/below-the-fold';
 import { Caveats } from '../../components/caveats';
-import { EventsSection, useEvents } from '../../components/events-section';
+import { EventsSection } from '../../components/events-section';
 import { Columns, Stack } from '../../components/layout';
 import { Page } from '../../components/page';
 import { QueryView } from '../../components/query-view';
@@ -34,7 +35,6 @@ export function NodePage() {
   // Asked with the sheet, so that the page is drawn in one go.
   useEngineQuery('bayPlan', { view: viewOf(planOf(name, ALWAYS_DRAWN)) });
   useResidents(name);
-  useEvents({ kind: 'Node', namespace: '', name });
   const nodes = { names: [name] };
   const notFound = (
     <EmptyState title={`No node named ${name} was found`}>
@@ -100,15 +100,17 @@ function Sheet({ name, sheet }: { name: string; sheet: NodeSheet }) {
       </Card>
       <AllocationSection sheet={sheet} />
       <ResidentsSection node={name} sheet={sheet} />
-      <Columns min={30}>
-        <Stack gap={4}>
-          <ConditionsSection sheet={sheet} />
-          <TaintsSection sheet={sheet} />
-          <DriversSection sheet={sheet} />
-        </Stack>
-        <AboutSection sheet={sheet} />
-      </Columns>
-      <EventsSection object={{ kind: 'Node', namespace: '', name }} />
+      <BelowTheFold>
+        <Columns min={30}>
+          <Stack gap={4}>
+            <ConditionsSection sheet={sheet} />
+            <TaintsSection sheet={sheet} />
+            <DriversSection sheet={sheet} />
+          </Stack>
+          <AboutSection sheet={sheet} />
+        </Columns>
+        <EventsSection object={{ kind: 'Node', namespace: '', name }} />
+      </BelowTheFold>
     </>
   );
 }
