@@ -1,3 +1,4 @@
+import { groupBy } from '../kube/table';
 import { ColumnStore, type NodeColumn } from './column-store';
 import type { NodeEntry } from './node-entry';
 
@@ -55,12 +56,8 @@ export class NodeSet {
 
   /** Each part keeps the set's order. */
   splitBy<Value>(column: NodeColumn<Value>): Map<Value, NodeSet> {
-    const parts = new Map<Value, number[]>();
-    this.values(column).forEach((value, at) => {
-      const part = parts.get(value);
-      if (part) part.push(at);
-      else parts.set(value, [at]);
-    });
+    const values = this.values(column);
+    const parts = groupBy([...values.keys()], (at) => values[at] as Value);
     return new Map([...parts].map(([value, positions]) => [value, this.at(positions)]));
   }
 

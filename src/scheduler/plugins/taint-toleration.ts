@@ -21,10 +21,10 @@ export const taintTolerationScore: ScorePlugin = ({ spec: { tolerations } }, { n
   inputs: [tolerations],
   build: () => {
     const taintCounts = nodes.taintCounts();
-    const counts = (taint: Taint) => taint.effect === 'PreferNoSchedule' && !isTolerated(taint, tolerations);
+    const deters = (taint: Taint) => taint.effect === 'PreferNoSchedule' && !isTolerated(taint, tolerations);
     return new ShareOfMostScorer(
       nodes.size,
-      (node) => (taintCounts[node] === 0 ? 0 : nodes.node(node).taints.filter(counts).length),
+      (node) => (taintCounts[node] === 0 ? 0 : nodes.node(node).taints.filter(deters).length),
       'fewer',
       (untolerated, most) => ({ type: 'taints', untolerated, most }),
     );
