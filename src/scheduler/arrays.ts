@@ -26,7 +26,3 @@ export function newIntegers(length: number): Int32Array {
   const offset = cut(4 * length);
   return new Int32Array(slab, offset, length);
 }
-
-/** The same memory, four bytes at a time. The padding after `bytes` is its own. */
-export const wordsOf = (bytes: Uint8Array): Uint32Array =>
-  new Uint32Array(bytes.buffer, bytes.byteOffset, Math.ceil(bytes.length / 4));

@@ -1,5 +1,5 @@
-import { newBytes, wordsOf } from './arrays';
 import type { Failure } from './failure';
+import { NodeBits } from './node-bits';
 import type { Filter } from './plugin';
 import type { FilterName } from './plugins/registry';
 import type { ResidentChange } from './pod-change-log';
@@ -8,9 +8,7 @@ import type { ResidentChange } from './pod-change-log';
 export class FilterResults {
   readonly follow: ((change: ResidentChange) => void) | undefined;
   readonly concerns: Filter['concerns'];
-  private readonly refused: Uint8Array;
-  private readonly words: Uint32Array;
-  private refusals = 0;
+  private readonly refused: NodeBits;
   private allStale = true;
 
   constructor(
@@ -18,21 +16,17 @@ export class FilterResults {
     readonly filter: Filter,
     private readonly size: number,
   ) {
-    this.refused = newBytes(size);
-    this.words = wordsOf(this.refused);
+    this.refused = new NodeBits(size);
     this.follow = filter.follow && this.update;
     this.concerns = filter.concerns?.bind(filter);
   }
 
-  /** Marks the refused nodes in a mask. Returns whether there are any. */
-  markRefused(mask: Uint32Array): boolean {
-    if (this.allStale && (this.refusals > 0 || !this.filter.passesEverywhere?.()))
+  removeRefused(nodes: NodeBits): void {
+    const { refused } = this;
+    if (this.allStale && (refused.count > 0 || !this.filter.passesEverywhere?.()))
       for (let node = 0; node < this.size; node++) this.ask(node);
     this.allStale = false;
-    if (this.refusals === 0) return false;
-    const { words } = this;
-    for (let at = 0; at < words.length; at++) mask[at] = (mask[at] as number) | (words[at] as number);
-    return true;
+    if (refused.count > 0) nodes.remove(refused);
   }
 
   /** Asks the filter itself, so it also holds during a trial. */
@@ -63,16 +57,12 @@ export class FilterResults {
   private askOnce(group: readonly number[]): void {
     const { refused } = this;
     const first = group[0] as number;
-    const verdict = this.filter.passes(first) ? 0 : 1;
-    if (verdict === refused[first]) return;
-    this.refusals += (2 * verdict - 1) * group.length;
-    for (let at = 0; at < group.length; at++) refused[group[at] as number] = verdict;
+    const isRefused = !this.filter.passes(first);
+    if (isRefused !== refused.has(first))
+      for (let at = 0; at < group.length; at++) refused.set(group[at] as number, isRefused);
   }
 
   private ask(node: number): void {
-    const refused = this.filter.passes(node) ? 0 : 1;
-    if (refused === this.refused[node]) return;
-    this.refusals += 2 * refused - 1;
-    this.refused[node] = refused;
+    this.refused.set(node, !this.filter.passes(node));
   }
 }

@@ -3,69 +3,61 @@ import { withoutPod, withPod } from '../cluster/nodes/node-entry';
 import type { PodRecord } from '../cluster/records/records';
 import { refOf } from '../cluster/relations';
 import { groupBy } from '../kube/table';
-import { wordsOf } from './arrays';
-import type { Profile } from './config/profile';
 import { type Failure, type Rejection, traitsOf } from './failure';
-import { FilterResults } from './filter-results';
+import type { FilterResults } from './filter-results';
+import type { NodeBits } from './node-bits';
 import type { PluginContext } from './plugin';
-import { FILTER_PLUGINS, type FilterName } from './plugins/registry';
+import type { FilterName } from './plugins/registry';
+import type { PodPlugins } from './pod-plugins';
 
-/** Space that every cycle reuses. */
-export interface CycleBuffers {
-  refused: Uint8Array;
-  everyNode: Int32Array;
-  feasible: Int32Array;
-  totals: Int32Array;
+const NO_NOMINEES = new Map<number, PodRecord[]>();
+
+function nomineesAhead(pod: PodRecord, { cluster }: PluginContext): ReadonlyMap<number, PodRecord[]> {
+  const all = cluster.inGroup<'Pod'>(group.nominated);
+  if (all.length === 0) return NO_NOMINEES;
+  const byNode = groupBy(
+    all.filter((other) => other.key !== pod.key && other.spec.priority >= pod.spec.priority),
+    (other) => cluster.nodeIndex(other.nominatedNodeName ?? ''),
+  );
+  byNode.delete(-1);
+  return byNode;
 }
 
 /** The filtering half of one pod's cycle. */
 export class Filtering {
+  readonly context: PluginContext;
   readonly rejections: Rejection[] = [];
-  private readonly results: FilterResults[] = [];
+  private readonly results: FilterResults[];
   private readonly narrowedBy: FilterName[] = [];
   private narrowedTo: ReadonlySet<string> | undefined;
   /** By node, the waiting pods for which it keeps room against this one. */
-  private readonly nominated: Map<number, PodRecord[]>;
+  private readonly nominated: ReadonlyMap<number, PodRecord[]>;
   private firstByNode: Failure[][] | undefined;
 
   constructor(
     readonly pod: PodRecord,
-    readonly context: PluginContext,
-    profile: Profile,
+    readonly plugins: PodPlugins,
   ) {
-    for (const name of profile.preFilters) this.preFilter(name);
-    for (const name of profile.filters) {
-      const factory = FILTER_PLUGINS[name].filter(pod, context);
-      if (!factory) continue;
-      const build = () => new FilterResults(name, factory.build(), context.nodes.size);
-      this.results.push(context.states.get(name, { inputs: factory.inputs, build }));
-    }
-    this.nominated = groupBy(
-      context.cluster
-        .inGroup<'Pod'>(group.nominated)
-        .filter((other) => other.key !== pod.key && other.spec.priority >= pod.spec.priority),
-      (other) => context.cluster.nodeIndex(other.nominatedNodeName ?? ''),
-    );
-    this.nominated.delete(-1);
+    this.context = plugins.context;
+    for (const result of plugins.preFilters) this.preFilter(result);
+    this.results = plugins.filters();
+    this.nominated = nomineesAhead(pod, this.context);
     for (const { filter } of this.results) if (filter.erring) this.rejectOnError(filter.erring);
   }
 
-  /** The nodes that pass, in order. The array is valid until the next cycle. */
-  feasible({ refused, everyNode, feasible }: CycleBuffers): Int32Array {
+  /** Makes `nodes` those that pass. */
+  feasible(nodes: NodeBits): NodeBits {
+    nodes.setAll(!this.narrowedTo);
     if (this.narrowedTo) {
-      const names = new Set(this.narrowedTo).add(this.pod.nominatedNodeName ?? '');
-      const named = Int32Array.from(names, (name) => this.context.cluster.nodeIndex(name)).sort();
-      return named.filter((node) => node >= 0 && this.passes(node));
+      for (const name of [...this.narrowedTo, this.pod.nominatedNodeName ?? '']) {
+        const node = this.context.cluster.nodeIndex(name);
+        if (node >= 0) nodes.set(node, this.passes(node));
+      }
+      return nodes;
     }
-    const mask = wordsOf(refused).fill(0);
-    let anyRefused = false;
-    for (const results of this.results) anyRefused = results.markRefused(mask) || anyRefused;
-    for (const node of this.nominated.keys()) {
-      if (refused[node] || this.passes(node)) continue;
-      refused[node] = 1;
-      anyRefused = true;
-    }
-    return anyRefused ? feasible.subarray(0, listUnmarked(refused, everyNode.length, feasible)) : everyNode;
+    for (const results of this.results) results.removeRefused(nodes);
+    for (const node of this.nominated.keys()) if (nodes.has(node)) nodes.set(node, this.passes(node));
+    return nodes;
   }
 
   passes(node: number): boolean {
@@ -156,8 +148,7 @@ export class Filtering {
     return result;
   }
 
-  private preFilter(plugin: FilterName): void {
-    const { rejection, narrowTo } = FILTER_PLUGINS[plugin].preFilter?.(this.pod, this.context) ?? {};
+  private preFilter({ plugin, rejection, narrowTo }: PodPlugins['preFilters'][number]): void {
     if (rejection && !this.rejections.some(({ code }) => code === rejection.code))
       this.rejections.push({ plugin, ...rejection });
     if (!narrowTo) return;
@@ -193,14 +184,4 @@ export class Filtering {
       blamed.length > 0 ? [...new Set([...this.narrowedBy, ...blamed])].sort() : this.narrowedBy;
     return { plugin: this.narrowedBy[0] as FilterName, code: 'narrowed', plugins };
   }
-}
-
-function listUnmarked(mask: Uint8Array, size: number, list: Int32Array): number {
-  let count = 0;
-  // No branch: the marks are too irregular to predict.
-  for (let node = 0; node < size; node++) {
-    list[count] = node;
-    count += 1 - (mask[node] as number);
-  }
-  return count;
 }

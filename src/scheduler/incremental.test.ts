@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { loadRecordings, RECORDED } from '../../e2e/parity/scheduler/recordings';
-import { ZONE_LABEL } from '../kube/selector';
+import { HOSTNAME_LABEL, ZONE_LABEL } from '../kube/selector';
 import { clusterOf, node, pod } from '../testing/builders';
 import { budget } from '../testing/node-autoscalers';
 import { spreadOver } from '../testing/pending';
-import { DEFAULT_CONFIG } from './config/profile';
+import { DEFAULT_CONFIG, DEFAULT_PROFILE } from './config/profile';
 import { readSchedulerConfig } from './config/read';
 import { Scheduler } from './scheduler';
 
@@ -148,4 +148,31 @@ test('chance chooses among exactly the nodes with the top total, in their order,
     return tied.length;
   });
   expect(counts).toEqual([9, 6, 3, 6, 4, 2, 3, 2, 1]);
+});
+
+test('the next replica heeds a Service, a resident with anti-affinity, and a profile that came since the last', () => {
+  const labels = { app: 'web' };
+  const cluster = clusterOf(
+    node('a', { cpu: '8' }),
+    node('b', { cpu: '2' }),
+    pod('old', { on: 'a', labels }),
+  );
+  const scheduler = new Scheduler(cluster, DEFAULT_CONFIG);
+  const replica = cluster.read(pod('web', { cpu: '100m', labels }));
+  expect(scheduler.schedule(replica).node).toBe('a');
+
+  cluster.apply({
+    kind: 'Service',
+    metadata: { name: 'web', namespace: 'default' },
+    spec: { selector: labels },
+  });
+  expect(scheduler.schedule(replica).node).toBe('b');
+
+  const term = { topologyKey: HOSTNAME_LABEL, labelSelector: { matchLabels: labels } };
+  const affinity = { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [term] } };
+  cluster.apply(pod('loner', { on: 'b', affinity }));
+  expect(scheduler.schedule(replica)).toMatchObject({ node: 'a', feasible: 1 });
+
+  scheduler.config = { ...DEFAULT_CONFIG, profiles: [{ ...DEFAULT_PROFILE, filters: [] }] };
+  expect(scheduler.schedule(replica).feasible).toBe(2);
 });

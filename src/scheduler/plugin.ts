@@ -2,6 +2,7 @@ import type { Cluster } from '../cluster/cluster';
 import type { PodRecord, Records } from '../cluster/records/records';
 import type { Behaviours } from '../kube/versions';
 import type { PluginArgs } from './config/args';
+import type { NodeBits } from './node-bits';
 import type { NodeTable } from './node-table';
 import type { FailureDetail, RejectionDetail, SchedulerCaveat, ScoreCalculation } from './plugin-results';
 import type { PodFollower, ResidentChange } from './pod-change-log';
@@ -37,8 +38,10 @@ export interface Filter extends PodFollower {
 export interface Scorer extends PodFollower {
   /** Each node's score, if it depends on that node alone. Ranking then keeps a sum of these, and skips `addScores`. */
   readonly local?: Uint8Array;
-  /** Adds `weight` times each node's score of 0 to 100. Returns false if the plugin skips this pod. */
-  addScores(feasible: Int32Array, weight: number, totals: Int32Array): boolean;
+  /** True while the plugin has nothing to score by, and so skips the pod. */
+  readonly isIdle?: boolean;
+  /** Adds `weight` times each node's score of 0 to 100. */
+  addScores(feasible: NodeBits, weight: number, totals: Int32Array): void;
   /** The arithmetic behind the last scores. */
   working(node: number): ScoreCalculation;
 }
@@ -49,10 +52,15 @@ export interface ClassScorer extends Scorer {
   /** More than the highest class. */
   readonly classes: number;
   /** From 0 to 100. `samples` have at least one node of each class that is among the feasible. */
-  scoresOf(samples: readonly number[], feasible: Int32Array): number[];
+  scoresOf(samples: readonly number[], feasible: NodeBits): number[];
 }
 
-interface PreFilterResult {
+export interface PluginState<State> extends StateFactory<State> {
+  /** Asked in each cycle, where other pods decide whether the plugin takes part. */
+  isSkipped?(): boolean;
+}
+
+export interface PreFilterResult {
   rejection?: RejectionDetail;
   /** The only nodes worth filtering. */
   narrowTo?: ReadonlySet<string>;
@@ -67,12 +75,16 @@ export interface KindsRead {
   requeues?: false;
 }
 
+/**
+ * The first three are not asked again for the next replica, unless the pod has claims, a state has no `inputs`, or an
+ * object other than a pod has changed. So what depends on other pods belongs in the state, or in `isSkipped`.
+ */
 export interface ExtensionPoints {
   preFilter(pod: PodRecord, context: PluginContext): PreFilterResult | undefined;
   /** Nothing, when every node passes. */
-  filter(pod: PodRecord, context: PluginContext): StateFactory<Filter> | undefined;
+  filter(pod: PodRecord, context: PluginContext): PluginState<Filter> | undefined;
   /** Nothing, when the plugin skips this pod. */
-  score(pod: PodRecord, context: PluginContext): StateFactory<Scorer> | undefined;
+  score(pod: PodRecord, context: PluginContext): PluginState<Scorer> | undefined;
   /** Writes into the cluster what the pod takes on its node, so that the next pod cannot have it. */
   reserve(pod: PodRecord, nodeName: string, cluster: Cluster): void;
 }

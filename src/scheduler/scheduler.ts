@@ -3,17 +3,17 @@ import type { NodeEntry } from '../cluster/nodes/node-entry';
 import { residenceOf } from '../cluster/pod-state';
 import type { PodRecord } from '../cluster/records/records';
 import { demandOf } from '../kube/pod-demand';
-import { newBytes } from './arrays';
 import { profileFor } from './config/choose';
-import type { Profile, SchedulerConfig } from './config/profile';
+import type { SchedulerConfig } from './config/profile';
 import type { Failure } from './failure';
-import { type CycleBuffers, Filtering } from './filtering';
+import { Filtering } from './filtering';
+import { NodeBits } from './node-bits';
 import { NodeTable } from './node-table';
 import type { CycleOutcome, Explanation } from './outcome';
-import type { PluginContext } from './plugin';
 import { PLUGINS } from './plugins/registry';
+import { PodPlugins } from './pod-plugins';
 import { VictimSearch } from './preemption/victims';
-import { explainScores, pickBest, scorersFor } from './scoring';
+import { explainScores, pickBest } from './scoring';
 import { StateCache } from './state-cache';
 import { unschedulable } from './unschedulable';
 
@@ -22,7 +22,9 @@ const RESERVES = PLUGINS.flatMap(({ reserve }) => reserve ?? []);
 interface SchedulerCache {
   nodes: NodeTable;
   states: StateCache;
-  buffers: CycleBuffers;
+  /** Space that every cycle reuses. */
+  feasible: NodeBits;
+  totals: Int32Array;
 }
 
 function cacheFor(entries: readonly NodeEntry[]): SchedulerCache {
@@ -30,12 +32,8 @@ function cacheFor(entries: readonly NodeEntry[]): SchedulerCache {
   return {
     nodes: new NodeTable(entries),
     states: new StateCache(size),
-    buffers: {
-      refused: newBytes(size),
-      everyNode: new Int32Array(size).map((_, index) => index),
-      feasible: new Int32Array(size),
-      totals: new Int32Array(size),
-    },
+    feasible: new NodeBits(size),
+    totals: new Int32Array(size),
   };
 }
 
@@ -56,6 +54,7 @@ export class Scheduler {
   /** Called before preemption reads the budgets' statuses, for whoever keeps those up to date. */
   refreshBudgets: (() => void) | undefined;
   private cache: SchedulerCache | undefined;
+  private lastPlugins: PodPlugins | undefined;
   private readonly victims: VictimSearch;
 
   constructor(
@@ -70,28 +69,25 @@ export class Scheduler {
 
   /** One cycle for a pod without a node. Nothing is bound or evicted. */
   schedule(pod: PodRecord): CycleOutcome {
-    const profile = profileFor(this.config, pod.spec.schedulerName, this.cluster.catalog);
-    return this.decide(new Filtering(pod, this.context(profile), profile), profile);
+    return this.decide(this.filtering(pod));
   }
 
   /** The same cycle with all of its working. A pod that has a node is first taken off it. */
   explain(pod: PodRecord): Explanation {
     if (this.cluster.get('Pod', pod.namespace, pod.name)?.nodeName) return this.explainAfresh(pod);
-    const profile = profileFor(this.config, pod.spec.schedulerName, this.cluster.catalog);
-    const context = this.context(profile);
-    const filtering = new Filtering(pod, context, profile);
-    const outcome = this.decide(filtering, profile);
-    const { buffers } = this.ready();
-    const feasible = filtering.feasible(buffers).slice();
-    const isScored = outcome.type === 'scheduled' && !outcome.nominated && feasible.length > 1;
-    const scored = new Set(isScored ? feasible : []);
+    const filtering = this.filtering(pod);
+    const { plugins, context } = filtering;
+    const outcome = this.decide(filtering);
+    const feasible = filtering.feasible(new NodeBits(context.nodes.size));
+    const isScored = outcome.type === 'scheduled' && !outcome.nominated && feasible.count > 1;
+    const scored = new Set(isScored ? feasible.list() : []);
     const { totalAt, scoresAt } = explainScores(
-      isScored ? scorersFor(pod, context, profile) : [],
+      isScored ? plugins.scorers() : [],
       feasible,
       context.nodes.size,
     );
     return {
-      profile,
+      profile: plugins.profile,
       outcome,
       rejections: filtering.rejections,
       nodes: this.cluster.entries.map(({ node }, index) => ({
@@ -110,7 +106,7 @@ export class Scheduler {
   feasibleNodes(pod: PodRecord, among?: readonly number[]): Int32Array {
     const filtering = this.filtering(pod);
     if (filtering.rejections.length > 0) return new Int32Array();
-    if (!among) return filtering.feasible(this.ready().buffers);
+    if (!among) return filtering.feasible(this.ready().feasible).list();
     return Int32Array.from(among).filter((node) => filtering.passes(node));
   }
 
@@ -130,29 +126,36 @@ export class Scheduler {
   }
 
   private filtering(pod: PodRecord): Filtering {
-    const profile = profileFor(this.config, pod.spec.schedulerName, this.cluster.catalog);
-    return new Filtering(pod, this.context(profile), profile);
+    const { cluster } = this;
+    const profile = profileFor(this.config, pod.spec.schedulerName, cluster.catalog);
+    if (!this.lastPlugins?.suit(pod, profile)) {
+      const { nodes, states } = this.ready();
+      const context = { cluster, nodes, states, behaviours: cluster.behaviours, args: profile.args };
+      this.lastPlugins = new PodPlugins(pod, context, profile);
+    }
+    return new Filtering(pod, this.lastPlugins);
   }
 
-  private decide(filtering: Filtering, profile: Profile): CycleOutcome {
-    const { pod, context } = filtering;
+  private decide(filtering: Filtering): CycleOutcome {
+    const { pod, plugins, context } = filtering;
+    const { profile } = plugins;
     const gates = pod.spec.schedulingGates;
     if (gates.length > 0 && profile.honoursGates) return { type: 'gated', gates };
-    const { buffers } = this.ready();
-    const feasible = filtering.rejections.length > 0 ? undefined : filtering.feasible(buffers);
-    if (!feasible?.length)
+    const cache = this.ready();
+    const feasible = filtering.rejections.length > 0 ? undefined : filtering.feasible(cache.feasible);
+    if (!feasible?.count)
       return unschedulable(filtering, profile, this.victims.trialsFor(filtering, this.refreshBudgets));
 
     const nominee = pod.nominatedNodeName ? this.cluster.nodeIndex(pod.nominatedNodeName) : -1;
-    const nominated = nominee >= 0 && feasible.includes(nominee);
+    const nominated = nominee >= 0 && feasible.has(nominee);
     const { node, ties } =
-      nominated || feasible.length === 1
-        ? { node: nominated ? nominee : (feasible[0] as number), ties: 0 }
-        : pickBest(scorersFor(pod, context, profile), feasible, buffers.totals, context, this.random);
+      nominated || feasible.count === 1
+        ? { node: nominated ? nominee : (feasible.list()[0] as number), ties: 0 }
+        : pickBest(plugins.scorers(), feasible, cache.totals, context, this.random);
     return {
       type: 'scheduled',
       node: context.nodes.node(node).name,
-      feasible: feasible.length,
+      feasible: feasible.count,
       ties,
       nominated,
     };
@@ -169,14 +172,10 @@ export class Scheduler {
     return this.cache;
   }
 
-  private context({ args }: Profile): PluginContext {
-    const { nodes, states } = this.ready();
-    return { cluster: this.cluster, nodes, states, behaviours: this.cluster.behaviours, args };
-  }
-
   private follow(change: Change): void {
     const { kind, before, after } = change;
     this.victims.follow(change);
+    if (kind !== 'Pod') this.lastPlugins = undefined;
     if (kind === 'Pod') {
       this.followPod(before as PodRecord | undefined, -1);
       this.followPod(after as PodRecord | undefined, 1);

@@ -1,29 +1,11 @@
-import type { PodRecord } from '../cluster/records/records';
 import { newIntegers } from './arrays';
 import { type BestNodeOfClass, bestNodeByClass } from './best-node-by-class';
-import type { Profile } from './config/profile';
+import type { NodeBits } from './node-bits';
 import type { PluginScore } from './outcome';
-import type { ClassScorer, PluginContext, Scorer } from './plugin';
-import { SCORE_PLUGINS, type ScorerName } from './plugins/registry';
+import type { ClassScorer, PluginContext } from './plugin';
+import type { WeightedScorer } from './pod-plugins';
 
-export interface WeightedScorer {
-  plugin: ScorerName;
-  weight: number;
-  scorer: Scorer;
-}
-
-/** What each plugin's scorer is called in the cache, where its filter has the plugin's own name. */
-const OWNERS = Object.fromEntries(Object.keys(SCORE_PLUGINS).map((name) => [name, `${name} score`]));
-
-export function scorersFor(pod: PodRecord, context: PluginContext, profile: Profile): WeightedScorer[] {
-  const scorers: WeightedScorer[] = [];
-  for (const { name, weight } of profile.scorers) {
-    const factory = SCORE_PLUGINS[name].score(pod, context);
-    if (factory)
-      scorers.push({ plugin: name, weight, scorer: context.states.get(OWNERS[name] as string, factory) });
-  }
-  return scorers;
-}
+type WeightedClassScorer = WeightedScorer & { scorer: ClassScorer };
 
 /** The weighted sum of the scores that depend on a node alone. A placement changes one of its entries. */
 class LocalSum {
@@ -54,47 +36,44 @@ class LocalSum {
 /** Among the nodes with the highest total, the first by name, or any if given `random`. `space` is for working in. */
 export function pickBest(
   scorers: readonly WeightedScorer[],
-  feasible: Int32Array,
+  feasible: NodeBits,
   space: Int32Array,
   context: PluginContext,
   random?: () => number,
 ): BestNodeOfClass {
   const parts: { scores: Uint8Array; weight: number }[] = [];
   const inputs: unknown[] = [];
-  for (const { scorer, weight } of scorers) {
-    if (!scorer.local) continue;
-    parts.push({ scores: scorer.local, weight });
-    inputs.push(scorer.local, weight);
+  const others: WeightedScorer[] = [];
+  let byClass: WeightedClassScorer | undefined;
+  for (const each of scorers) {
+    const { scorer, weight } = each;
+    if (scorer.local) {
+      parts.push({ scores: scorer.local, weight });
+      inputs.push(scorer.local, weight);
+    } else if (!byClass && 'classOf' in scorer) byClass = each as WeightedClassScorer;
+    else others.push(each);
   }
   const { sums } = context.states.get('local sum', {
     inputs,
     build: () => new LocalSum(parts, space.length),
   });
-  const last = scorers.find(({ scorer }) => 'classOf' in scorer);
-  const others = scorers.filter((each) => !each.scorer.local && each !== last);
+  const totals = others.length > 0 ? space : sums;
   if (others.length > 0) space.set(sums);
-  const added = others.filter(({ scorer, weight }) => scorer.addScores(feasible, weight, space));
-  const totals = added.length > 0 ? space : sums;
-  const scorer = last?.scorer as ClassScorer | undefined;
-  const bestNodes = scorer && bestNodeByClass(context).among(feasible, totals, totals === sums, scorer);
-  const winners =
-    last && bestNodes
-      ? highestWith(scorer, last.weight, bestNodes, feasible, totals)
-      : [highest(feasible, totals)];
+  for (const { scorer, weight } of others) scorer.addScores(feasible, weight, space);
+
+  const ranking = bestNodeByClass(context);
+  const bestNodes = ranking.among(feasible, totals, totals === sums, byClass?.scorer);
+  const winners = byClass ? highestWith(byClass, bestNodes, feasible, totals) : bestNodes;
   const first = winners.reduce((a, b) => ({ node: Math.min(a.node, b.node), ties: a.ties + b.ties + 1 }));
-  if (!random) return first;
-  const skipped = Math.floor(random() * (first.ties + 1));
-  return skipped > 0
-    ? { ...first, node: tiedNode(skipped, winners, feasible, totals, scorer?.classOf) }
-    : first;
+  const skipped = random ? Math.floor(random() * (first.ties + 1)) : 0;
+  return skipped > 0 ? { node: ranking.tiedNode(skipped, winners), ties: first.ties } : first;
 }
 
 /** The best nodes of the classes that have the highest total, once the scorer's own score is added. */
 function highestWith(
-  scorer: ClassScorer,
-  weight: number,
+  { scorer, weight }: WeightedClassScorer,
   bestNodes: readonly BestNodeOfClass[],
-  feasible: Int32Array,
+  feasible: NodeBits,
   totals: Int32Array,
 ): BestNodeOfClass[] {
   const scores = scorer.scoresOf(
@@ -106,48 +85,14 @@ function highestWith(
   return bestNodes.filter((_, at) => sums[at] === best);
 }
 
-/** Of the nodes that have a winner's class and total, the one that follows so many others. */
-function tiedNode(
-  skipped: number,
-  winners: readonly BestNodeOfClass[],
-  feasible: Int32Array,
-  totals: Int32Array,
-  classOf: Int32Array | undefined,
-): number {
-  const winningTotals = new Map(winners.map(({ node }) => [classOf?.[node], totals[node] as number]));
-  const least = [...winningTotals.values()].reduce((a, b) => Math.min(a, b));
-  for (let at = 0, left = skipped; at < feasible.length; at++) {
-    const node = feasible[at] as number;
-    const total = totals[node] as number;
-    if (total >= least && winningTotals.get(classOf?.[node]) === total && left-- === 0) return node;
-  }
-  throw new Error('Fewer nodes are tied than were counted.');
-}
-
-function highest(feasible: Int32Array, totals: Int32Array): BestNodeOfClass {
-  let node = -1;
-  let best = -1;
-  let ties = 0;
-  for (let at = 0; at < feasible.length; at++) {
-    const candidate = feasible[at] as number;
-    const total = totals[candidate] as number;
-    if (total < best) continue;
-    ties = total === best ? ties + 1 : 0;
-    if (total > best) node = candidate;
-    best = total;
-  }
-  return { node, ties };
-}
-
 /** Each plugin's own score for a node, and their weighted sum. */
 export function explainScores(
   scorers: readonly WeightedScorer[],
-  feasible: Int32Array,
+  feasible: NodeBits,
   size: number,
 ): { totalAt(node: number): number; scoresAt(node: number): PluginScore[] } {
-  const columns = scorers
-    .map((scorer) => ({ ...scorer, scores: new Int32Array(size) }))
-    .filter(({ scorer, scores }) => scorer.addScores(feasible, 1, scores));
+  const columns = scorers.map((scorer) => ({ ...scorer, scores: new Int32Array(size) }));
+  for (const { scorer, scores } of columns) scorer.addScores(feasible, 1, scores);
   const totalAt = (node: number) =>
     columns.reduce((sum, { weight, scores }) => sum + weight * (scores[node] as number), 0);
   const scoresAt = (node: number) =>

@@ -43,7 +43,7 @@ function imageScorer(images: readonly string[], ceiling: number, context: Plugin
   if (bytes.size === 0)
     return {
       local: states.fact('Node', 'no scores', () => new Uint8Array(nodes.size)),
-      addScores: () => true,
+      addScores: () => undefined,
       working,
     };
   const scoreOf = (node: number) => {

@@ -1,5 +1,6 @@
 import { newBytes } from '../arrays';
 import type { ShapePoint } from '../config/args';
+import type { NodeBits } from '../node-bits';
 import type { Scorer } from '../plugin';
 import type { ScoreCalculation } from '../plugin-results';
 
@@ -22,13 +23,12 @@ export class LocalScorer implements Scorer {
     this.local[node] = this.scoreOf(node);
   }
 
-  addScores(feasible: Int32Array, weight: number, totals: Int32Array): boolean {
-    const { local } = this;
+  addScores(nodes: NodeBits, weight: number, totals: Int32Array): void {
+    const [{ local }, feasible] = [this, nodes.list()];
     for (let at = 0; at < feasible.length; at++) {
       const node = feasible[at] as number;
       totals[node] = (totals[node] as number) + Math.imul(weight, local[node] as number);
     }
-    return true;
   }
 }
 
@@ -49,8 +49,8 @@ export class ShareOfMostScorer implements Scorer {
       this.local = new Uint8Array(size).fill(better === 'more' ? 0 : MAX_SCORE);
   }
 
-  addScores(feasible: Int32Array, weight: number, totals: Int32Array): boolean {
-    const { counts } = this;
+  addScores(nodes: NodeBits, weight: number, totals: Int32Array): void {
+    const [{ counts }, feasible] = [this, nodes.list()];
     let most = 0;
     for (let at = 0; at < feasible.length; at++) {
       most = Math.max(most, counts[feasible[at] as number] as number);
@@ -64,7 +64,6 @@ export class ShareOfMostScorer implements Scorer {
       totals[node] =
         (totals[node] as number) + base + (count === 0 ? 0 : step * (((MAX_SCORE * count) / most) | 0));
     }
-    return true;
   }
 
   working(node: number): ScoreCalculation {

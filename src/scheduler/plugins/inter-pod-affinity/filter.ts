@@ -7,7 +7,7 @@ import type { BlockingPods, FailureDetail } from '../../plugin-results';
 import type { ResidentChange } from '../../pod-change-log';
 import { blockingPods } from '../evidence';
 import { arrivalsOf, mergeAffected } from '../residents';
-import { affinityGroupsReaching } from './pods-with-affinity';
+import { affinityGroupsReaching, isAnyReaching } from './pods-with-affinity';
 import { interPodAffinityScore } from './score';
 import { hasTerms, OwnTerm, selectsIncoming, selectsNamespaces, type Term, termsOf } from './terms';
 
@@ -204,11 +204,9 @@ export const interPodAffinity: Plugin<'InterPodAffinity', 'filter' | 'score'> = 
   weight: 2,
   reads: [{ kinds: ['Namespace'], when: selectsNamespaces }],
   score: interPodAffinityScore,
-  filter(pod, context) {
-    if (!hasTerms(pod.spec) && affinityGroupsReaching(context, pod.namespace).length === 0) return undefined;
-    return {
-      inputs: [pod.labelGroup, pod.spec.podAffinity, pod.spec.podAntiAffinity],
-      build: () => new AffinityFilter(pod, context),
-    };
-  },
+  filter: (pod, context) => ({
+    isSkipped: () => !hasTerms(pod.spec) && !isAnyReaching(context, pod.namespace, 'filtering'),
+    inputs: [pod.labelGroup, pod.spec.podAffinity, pod.spec.podAntiAffinity],
+    build: () => new AffinityFilter(pod, context),
+  }),
 };

@@ -53,11 +53,29 @@ class PodsWithAffinity {
   }
 }
 
+const residentsOf = (context: PluginContext) =>
+  context.states.get('pods with affinity', { inputs: [], build: () => new PodsWithAffinity(context) });
+
 /** The groups whose terms may select a pod of the namespace. */
 export function affinityGroupsReaching(context: PluginContext, namespace: string): AffinityGroup[] {
-  const residents = context.states.get('pods with affinity', {
-    inputs: [],
-    build: () => new PodsWithAffinity(context),
-  });
+  const residents = residentsOf(context);
   return [...residents.reaching(namespace), ...residents.reaching(undefined)];
+}
+
+/** Of a resident's terms, required anti-affinity counts in another pod's filter, and the rest in its score. */
+const COUNTS_IN = {
+  filtering: ({ terms }: AffinityGroup) => terms.antiAffinity.length > 0,
+  scoring: ({ terms }: AffinityGroup) => terms.affinity.length + terms.preferred.length > 0,
+};
+
+/** Whether one of those groups has terms that count in this half of a cycle. */
+export function isAnyReaching(
+  context: PluginContext,
+  namespace: string,
+  half: keyof typeof COUNTS_IN,
+): boolean {
+  const residents = residentsOf(context);
+  return (
+    residents.reaching(namespace).some(COUNTS_IN[half]) || residents.reaching(undefined).some(COUNTS_IN[half])
+  );
 }

@@ -1,11 +1,12 @@
 import type { PodRecord } from '../../../cluster/records/records';
+import type { NodeBits } from '../../node-bits';
 import { NO_DOMAIN, type Topology } from '../../node-table';
 import type { ExtensionPoints, PluginContext, Scorer } from '../../plugin';
 import type { ScoreCalculation } from '../../plugin-results';
 import type { ResidentChange } from '../../pod-change-log';
 import { arrivalsOf } from '../residents';
 import { MAX_SCORE } from '../scorers';
-import { affinityGroupsReaching } from './pods-with-affinity';
+import { affinityGroupsReaching, isAnyReaching } from './pods-with-affinity';
 import { hasTerms, OwnTerm, selectsIncoming, type Term, type Terms, termsOf } from './terms';
 
 class AffinityScorer implements Scorer {
@@ -51,8 +52,12 @@ class AffinityScorer implements Scorer {
     );
   }
 
-  addScores(feasible: Int32Array, weight: number, totals: Int32Array): boolean {
-    if (this.matches === 0) return false;
+  get isIdle(): boolean {
+    return this.matches === 0;
+  }
+
+  addScores(nodes: NodeBits, weight: number, totals: Int32Array): void {
+    const feasible = nodes.list();
     const sums = this.sums.fill(0);
     let least = 0;
     let most = 0;
@@ -78,7 +83,6 @@ class AffinityScorer implements Scorer {
     }
     this.least = least;
     this.most = most;
-    return true;
   }
 
   working(node: number): ScoreCalculation {
@@ -119,14 +123,9 @@ class AffinityScorer implements Scorer {
 export const interPodAffinityScore: ExtensionPoints['score'] = (pod, context) => {
   const { spec, labelGroup } = pod;
   const hasPreferences = hasTerms(spec) && termsOf(spec).preferred.length > 0;
-  if (
-    !hasPreferences &&
-    (context.args.ignorePreferredTermsOfExistingPods ||
-      affinityGroupsReaching(context, pod.namespace).length === 0)
-  ) {
-    return undefined;
-  }
+  if (!hasPreferences && context.args.ignorePreferredTermsOfExistingPods) return undefined;
   return {
+    isSkipped: () => !hasPreferences && !isAnyReaching(context, pod.namespace, 'scoring'),
     inputs: [labelGroup, spec.podAffinity, spec.podAntiAffinity, context.args.hardPodAffinityWeight],
     build: () => new AffinityScorer(pod, context),
   };

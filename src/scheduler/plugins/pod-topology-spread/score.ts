@@ -2,6 +2,7 @@ import type { PodRecord } from '../../../cluster/records/records';
 import { HOSTNAME_LABEL } from '../../../kube/selector';
 import { groupBy } from '../../../kube/table';
 import { newIntegers } from '../../arrays';
+import type { NodeBits } from '../../node-bits';
 import { NO_DOMAIN, type Topology } from '../../node-table';
 import type { ClassScorer, ExtensionPoints, PluginContext } from '../../plugin';
 import type { ScoreCalculation } from '../../plugin-results';
@@ -116,11 +117,11 @@ class SpreadScorer implements ClassScorer {
     this.classes = Math.max(this.classes, moved + 1);
   }
 
-  scoresOf(samples: readonly number[], feasible: Int32Array): number[] {
+  scoresOf(samples: readonly number[], feasible: NodeBits): number[] {
     const { isIgnored } = this.places;
     const scored = samples.filter((node) => !isIgnored(node));
-    let count = feasible.length;
-    if (scored.length < samples.length) for (const node of feasible) if (isIgnored(node)) count--;
+    let { count } = feasible;
+    if (scored.length < samples.length) for (const node of feasible.list()) if (isIgnored(node)) count--;
     for (const term of this.terms) term.weigh(scored, count);
     const raws = scored.map((node) => this.rawAt(node));
     const most = raws.reduce((a, b) => Math.max(a, b), 0);
@@ -133,11 +134,10 @@ class SpreadScorer implements ClassScorer {
     });
   }
 
-  addScores(feasible: Int32Array, weight: number, totals: Int32Array): boolean {
-    const scores = this.scoresOf([...feasible], feasible);
-    for (const [at, node] of feasible.entries())
+  addScores(feasible: NodeBits, weight: number, totals: Int32Array): void {
+    const scores = this.scoresOf([...feasible.list()], feasible);
+    for (const [at, node] of feasible.list().entries())
       totals[node] = (totals[node] as number) + weight * (scores[at] as number);
-    return true;
   }
 
   working(node: number): ScoreCalculation {
