@@ -1,15 +1,16 @@
 import { LIMITS } from '../limits';
+import { withoutManagedFields } from '../managed-fields';
 import { positionAt } from './document-error';
 import { JsonSplitter, looksLikeJson, parseJson } from './json-splitter';
 import type { Piece } from './piece';
 import { documentTooLarge, refuseKnownMistakes } from './refusals';
 import { type ParsedDocument, parseYaml } from './yaml';
 
-export function jsonDocument(piece: Piece): ParsedDocument {
+export function jsonDocument(piece: Piece, value = parseJson(piece)): ParsedDocument {
   // JSON.parse knows no positions, but JSON is YAML too. That is slow, so it waits for a question.
   let asYaml: ParsedDocument | undefined;
   return {
-    value: parseJson(piece),
+    value,
     format: 'json',
     positionOf(path) {
       const start = positionAt(piece.text, piece.text.search(/\S/), piece.line);
@@ -22,6 +23,20 @@ export function jsonDocument(piece: Piece): ParsedDocument {
       return asYaml?.positionOf(path) ?? start;
     },
   };
+}
+
+const OPENS_AS_POD = /^\s*\{("apiVersion":"v1",)?"kind":"Pod",/;
+
+/** A piece of a large file. `listedKind` is that of the items of the list that it is in. */
+export function jsonPiece(piece: Piece, listedKind: string | undefined): ParsedDocument {
+  if (piece.role !== 'item' || (listedKind !== 'Pod' && !OPENS_AS_POD.test(piece.text)))
+    return jsonDocument(piece);
+  try {
+    return jsonDocument(piece, JSON.parse(withoutManagedFields(piece.text)));
+  } catch {
+    // The error must name its place in the whole text.
+    return jsonDocument(piece);
+  }
 }
 
 function parseJsonDocuments<Document>(text: string, json: (piece: Piece) => Document): Document[] {

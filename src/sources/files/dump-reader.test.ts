@@ -93,6 +93,18 @@ describe('the streaming reader', () => {
     await fc.assert(property, SEEDED);
   });
 
+  it('passes over the managedFields of owned pods alone, and still places a fault after them', async () => {
+    const ownerReferences = [{ kind: 'Job', name: 'a' }];
+    const managedFields = [{ manager: 'kubelet' }];
+    const of = (kind, metadata) => ({ apiVersion: 'v1', kind, metadata, spec: { priority: 1 } });
+    const kept = [of('Pod', { managedFields }), of('ReplicaSet', { ownerReferences, managedFields })];
+    const contents = JSON.stringify({ items: [of('Pod', { ownerReferences, managedFields }), ...kept] });
+    expect(await read(contents, 50)).toEqual([of('Pod', { ownerReferences }), ...kept]);
+
+    const damaged = contents.replace('kubelet"', 'kubelet"\n').replace('"priority":1', '"priority":1 1');
+    await expect(read(damaged, 50)).rejects.toMatchObject({ line: 2 });
+  });
+
   const many = Array.from({ length: 3000 }, (_, n) => ({ kind: 'Pod', metadata: { name: `pod-${n}` } }));
   const yaml = dump({ apiVersion: 'v1', items: many, kind: 'List' }, { seqNoIndent: true });
 

@@ -3,7 +3,7 @@ import type { KubeObject } from '../../kube/object';
 import { type Fields, fieldsOf, isFields, listOf, textOf } from '../json';
 import { LIMITS } from '../limits';
 import { DocumentError } from './document-error';
-import { jsonDocument, parseDocuments } from './documents';
+import { jsonPiece, parseDocuments } from './documents';
 import { JsonSplitter, looksLikeJson } from './json-splitter';
 import type { Piece } from './piece';
 import { fileTooLarge, refuseKnownMistakes, truncated } from './refusals';
@@ -75,7 +75,7 @@ function visit(handler: DumpHandler, document: ParsedDocument, type?: ItemType):
 
 function pieceReader(
   handler: DumpHandler,
-  parse: (piece: Piece) => ParsedDocument[],
+  parse: (piece: Piece, listedKind?: string) => ParsedDocument[],
 ): (piece: Piece) => void {
   let list: Fields = {};
   let itemType: ItemType | undefined;
@@ -89,7 +89,7 @@ function pieceReader(
       waiting.push(piece);
       return;
     }
-    const documents = parse(piece);
+    const documents = parse(piece, itemType?.kind);
     if (piece.role === 'item') {
       if (!list.kind && documents.some(lacksKind)) waiting.push(piece);
       else for (const document of documents) visit(handler, document, itemType);
@@ -119,7 +119,7 @@ export async function readDump(input: Chunks, handler: DumpHandler, wholeBytes =
     return;
   }
   const splitter = isJson
-    ? new JsonSplitter(pieceReader(handler, (piece) => [jsonDocument(piece)]))
+    ? new JsonSplitter(pieceReader(handler, (piece, kind) => [jsonPiece(piece, kind)]))
     : new YamlSplitter(pieceReader(handler, ({ text, line }) => parseYaml(text, line)));
   let bytes = 0;
   let sliceStart = Date.now();

@@ -1,21 +1,6 @@
 import type { Fields } from '../json';
+import { withoutManagedFields } from '../managed-fields';
 import { parseFields } from './api-error';
-
-// Inside a JSON string every quote is escaped, so these can only be the object's own fields.
-const OWNERS = '"ownerReferences":[{';
-const MANAGED_FIELDS = ',"managedFields":[{';
-const END_OF_METADATA = '}]},"spec":{';
-
-/**
- * Half of a pod's text is `managedFields`, which is read only of a pod that nothing owns. The API server writes it
- * last in the metadata, so it can be cut out before the parser meets it.
- */
-function withoutManagedFields(text: string): string {
-  const owners = text.indexOf(OWNERS);
-  const start = owners < 0 ? -1 : text.indexOf(MANAGED_FIELDS, owners);
-  const end = start < 0 ? -1 : text.indexOf(END_OF_METADATA, start);
-  return end < 0 ? text : text.slice(0, start) + text.slice(end + '}]'.length);
-}
 
 /** One message of the watch on a path. Empty if it is not JSON. */
 export const parseWatchEvent = (path: string, text: string): Fields =>
