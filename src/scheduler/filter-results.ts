@@ -8,6 +8,7 @@ import type { ResidentChange } from './pod-change-log';
 export class FilterResults {
   readonly follow: ((change: ResidentChange) => void) | undefined;
   readonly concerns: Filter['concerns'];
+  readonly namespace: Filter['namespace'];
   private readonly refused: NodeBits;
   private allStale = true;
 
@@ -18,6 +19,7 @@ export class FilterResults {
   ) {
     this.refused = new NodeBits(size);
     this.follow = filter.follow && this.update;
+    this.namespace = filter.namespace;
     this.concerns = filter.concerns?.bind(filter);
   }
 

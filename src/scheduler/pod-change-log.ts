@@ -1,9 +1,12 @@
+import { reachOf } from '../cluster/groups';
 import type { PodRecord } from '../cluster/records/records';
 import { newBytes } from './arrays';
 
 const SHORTEST = 2048;
 /** Pods of further types all get the last number, and are never skipped. */
 const MOST_TYPES = 2048;
+/** Stands for the namespace of a pod whose terms may reach others. */
+const ANYWHERE = -1;
 const [UNASKED, CONCERNED, INDIFFERENT] = [0, 1, 2];
 
 export interface ResidentChange {
@@ -20,6 +23,8 @@ export interface PodFollower {
   follow?(change: ResidentChange): unknown;
   /** False if `follow` would do nothing for any pod with this namespace, labels and pod affinity. */
   concerns?(pod: PodRecord): boolean;
+  /** Set if no pod of another namespace concerns it, unless by affinity terms that name namespaces. */
+  readonly namespace?: string;
 }
 
 /** A follower's place in the log, and which types of pod it has said that it can skip. */
@@ -32,7 +37,9 @@ export interface LogPosition {
 export class PodChangeLog {
   private changes: ResidentChange[] = [];
   private types: number[] = [];
+  private namespaces: number[] = [];
   private forgotten = 0;
+  private readonly namespaceIds = new Map<string, number>();
   private readonly typeByKey = new Map<string, number>();
   private readonly longest: number;
 
@@ -54,33 +61,43 @@ export class PodChangeLog {
     const last = this.changes.at(-1)?.pod;
     const isLikeLast = last?.labelGroup === labelGroup && last.spec === spec;
     this.types.push(isLikeLast ? (this.types.at(-1) as number) : this.typeOf(change.pod));
+    this.namespaces.push(isLikeLast ? (this.namespaces.at(-1) as number) : this.idOf(reachOf(change.pod)));
     if (this.changes.push(change) < 2 * this.longest) return;
     this.changes = this.changes.slice(this.longest);
     this.types = this.types.slice(this.longest);
+    this.namespaces = this.namespaces.slice(this.longest);
     this.forgotten += this.longest;
   }
 
   /** Returns false if the follower has fallen too far behind. */
   catchUp(follower: PodFollower, position: LogPosition): boolean {
-    if (!follower.follow) return true;
+    if (!follower.follow || position.seen === this.end) return true;
     if (position.seen < this.forgotten) return false;
     // One that cares for few pods is built from those few, far sooner than it passes over all the others.
     if (follower.concerns && this.end - position.seen > this.longest / 4) return false;
-    const { changes, types } = this;
-    if (follower.concerns) position.interest ??= newBytes(MOST_TYPES);
-    const { interest } = position;
+    const { changes, types, namespaces } = this;
+    const own = this.idOf(follower.namespace);
     for (let at = position.seen - this.forgotten; at < changes.length; at++) {
+      if (own !== ANYWHERE && namespaces[at] !== own && namespaces[at] !== ANYWHERE) continue;
       const change = changes[at] as ResidentChange;
       const type = types[at] as number;
-      if (interest && type < MOST_TYPES) {
+      if (follower.concerns && type < MOST_TYPES) {
+        position.interest ??= newBytes(MOST_TYPES);
+        const { interest } = position;
         if (interest[type] === UNASKED)
-          interest[type] = follower.concerns?.(change.pod) ? CONCERNED : INDIFFERENT;
+          interest[type] = follower.concerns(change.pod) ? CONCERNED : INDIFFERENT;
         if (interest[type] === INDIFFERENT) continue;
       }
       follower.follow(change);
     }
     position.seen = this.end;
     return true;
+  }
+
+  private idOf(namespace: string | undefined): number {
+    if (namespace === undefined) return ANYWHERE;
+    if (!this.namespaceIds.has(namespace)) this.namespaceIds.set(namespace, this.namespaceIds.size);
+    return this.namespaceIds.get(namespace) as number;
   }
 
   private typeOf(pod: PodRecord): number {

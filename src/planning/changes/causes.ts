@@ -1,3 +1,4 @@
+import QuickLRU from 'quick-lru';
 import type { Cluster } from '../../cluster/cluster';
 import { zoneOf } from '../../cluster/nodes/traits';
 import { claimNamesOf } from '../../cluster/pod-state';
@@ -21,6 +22,8 @@ import { byWorkload, type WorkloadPods } from './workloads';
 const MOST_CHANGES = 10;
 /** Each takes a search of its own, and the worst come first. */
 const MOST_LOSSES_EXPLAINED = 8;
+/** Each holds a fork, with all that its scenario changed. */
+const REVERSALS_KEPT = 64;
 
 export type Cause =
   /** `steps` take the changes back, and were played. Each of `others` would do in their place. */
@@ -47,6 +50,11 @@ interface Trial {
   stillWaiting: ReadonlySet<string>;
 }
 
+/** The later moment with some changes taken back. It has no cluster if that could not be played. */
+interface Reversal extends Omit<Trial, 'stillWaiting'> {
+  cluster: Cluster | undefined;
+}
+
 const RECREATE = { spec: { strategy: { type: 'Recreate', rollingUpdate: null } } };
 
 const nodesLostIn = ({ entries }: Cluster, { scope, name }: Loss): string[] =>
@@ -55,6 +63,8 @@ const nodesLostIn = ({ entries }: Cluster, { scope, name }: Loss): string[] =>
 /** Takes changes back on forks of the later moment. Workloads share the trials, since one change often strands many. */
 export class CauseSearch {
   private readonly trials = new Map<string, Trial>();
+  /** The searches for several losses take back the same sets. */
+  private readonly reversals = new QuickLRU<string, Reversal>({ maxSize: REVERSALS_KEPT });
   private readonly positions: Map<Change, number>;
 
   constructor(
@@ -113,10 +123,10 @@ export class CauseSearch {
     const pods = workloads.flatMap((workload) => podsOf(cluster, workload).slice(0, 1));
     const search = this;
     return yield* this.search({ workloads, pods, mayBeDeleted: true }, function* (changes) {
-      const { result, steps, recreated } = yield* search.reverse(changes);
-      const names = nodesLostIn(result.after, loss);
-      if (result.stepErrors.length > 0 || names.length === 0) return undefined;
-      if (yield* harmOf(asIfReal(result), search.config, names, at)) return undefined;
+      const { cluster: reversed, steps, recreated } = yield* search.reversal(changes);
+      const names = reversed ? nodesLostIn(reversed, loss) : [];
+      if (!reversed || names.length === 0 || (yield* harmOf(reversed, search.config, names, at)))
+        return undefined;
       return { steps: [...steps, { type: 'remove-nodes', nodes: { names } }], recreated };
     });
   }
@@ -145,11 +155,28 @@ export class CauseSearch {
     return { type: 'found', changes: found.items, others: found.others, steps, recreated };
   }
 
-  private *trial(changes: readonly Change[]): ScenarioRun<Trial> {
-    const key = changes
+  private keyOf(changes: readonly Change[]): string {
+    return changes
       .map((change) => this.positions.get(change))
       .sort()
       .join();
+  }
+
+  private *reversal(changes: readonly Change[]): ScenarioRun<Reversal> {
+    const known = this.reversals.get(this.keyOf(changes));
+    if (known) return known;
+    const { result, steps, recreated } = yield* this.reverse(changes);
+    const reversal = {
+      steps,
+      recreated,
+      cluster: result.stepErrors.length > 0 ? undefined : asIfReal(result),
+    };
+    this.reversals.set(this.keyOf(changes), reversal);
+    return reversal;
+  }
+
+  private *trial(changes: readonly Change[]): ScenarioRun<Trial> {
+    const key = this.keyOf(changes);
     const known = this.trials.get(key);
     if (known) return known;
     const { result, steps, recreated } = yield* this.reverse(changes);

@@ -4,9 +4,11 @@ import { changed, type Fleet, sumOf } from './model';
 import { isPlan, type Trials } from './trials';
 
 /** How many plans in a row may fail to save one more node. */
-const PATIENCE = 16;
+const PATIENCE = 48;
+/** Of so many plans that nearly hold, one would pass the usual orders by luck. */
+const RIGOUR = 2;
 /** A round makes this many exchanges for each node, as far as it may compare pods with nodes. */
-const [FOR_EACH_NODE, MOST_COMPARISONS] = [25, 20_000_000];
+const [FOR_EACH_NODE, MOST_COMPARISONS] = [12, 20_000_000];
 const BETWEEN_PAUSES = 500_000;
 
 /**
@@ -44,6 +46,9 @@ export function* exchange(trials: Trials, share: number): ScenarioRun<void> {
     const left = sums.of(fleet);
     const spare = anyOf(movable.filter((at) => fleet[at] && !left.shortfall([at])));
     if (spare === undefined) return;
-    failures = isPlan(yield* trials.attempt(yield* eased(changed(fleet, [spare])))) ? 0 : failures + 1;
+    const next = yield* eased(changed(fleet, [spare]));
+    // The second try drains the nodes in another order.
+    const holds = isPlan(yield* trials.attempt(next, RIGOUR)) || isPlan(yield* trials.attempt(next, RIGOUR));
+    failures = holds ? 0 : failures + 1;
   }
 }

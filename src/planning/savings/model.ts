@@ -69,9 +69,9 @@ export interface Machine {
   room: Resources;
   /** Those that a drain would move. */
   pods: readonly PodRecord[];
-  /** Set if it stays whatever the other nodes do. */
   /** It has ResourceSlices. No price list tells which devices another type would have. */
   hasDevices?: boolean;
+  /** Set if it stays whatever the other nodes do. */
   stay?: Stay;
 }
 

@@ -90,7 +90,7 @@ function* search(trials: Trials, from: Plan | undefined): ScenarioRun<Map<number
   }
   const start = from?.steps.length && fleetLike(from, machines);
   // It has passed its orders already, and only a cheaper plan is news.
-  if (start) yield* trials.attempt(start, 1);
+  if (start) yield* trials.attempt(start, 'once');
   const canReplace = machines.some(({ template }) => template);
   yield* shrink(trials, canReplace ? 0.4 : 0.8);
   yield* exchange(trials, canReplace ? 0.5 : 0.9);

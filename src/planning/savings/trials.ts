@@ -3,7 +3,7 @@ import { sumPrices } from '../../cluster/nodes/prices';
 import type { PodRecord } from '../../cluster/records/records';
 import { seededRandom } from '../../kube/seeded';
 import { play } from '../../whatif/play';
-import { type ScenarioProgress, type ScenarioResult, type ScenarioRun, within } from '../../whatif/result';
+import type { ScenarioProgress, ScenarioResult, ScenarioRun } from '../../whatif/result';
 import type { Step } from '../../whatif/steps';
 import type { Chance, PlayOptions } from '../../whatif/world/world';
 import { keptApartBy } from './apart';
@@ -20,8 +20,12 @@ const [TIMES_EACH_POD, LEAST_PLACEMENTS, MOST_PLACEMENTS] = [12, 200_000, 500_00
 const [FEWEST_ORDERS, USUAL_ORDERS, MOST_ORDERS, PLACEMENTS_FOR_ORDERS] = [3, 16, 64, 12_000];
 /** Luck counts most where a pod needs this share of the best room that is left. */
 const TIGHT = 0.7;
+/** A plan that could be played so often gets the most orders too, since tightness says nothing of a pod's rules. */
+const SMALL_PLAN = 4 * MOST_ORDERS;
 /** Demands cost a replay for each node, so only small clusters have them tried under further orders. */
 const [ORDERS_FOR_DEMANDS, FEW_NODES] = [4, 50];
+/** A replay pauses after each pod, and passing that up through the whole search is a tenth of the cost. */
+const PAUSES_AS_ONE = 16;
 
 type Draft = Omit<Plan, 'result' | 'orders'>;
 
@@ -61,8 +65,8 @@ export class Trials {
     );
     const urgency = (at: number) => (largest[at] as number) + 0.01 * (this.hardness[at] as number);
     this.drainOrder = nodes.map((_, at) => at).sort((a, b) => urgency(b) - urgency(a));
-    this.gauge = strainGauge(problem, this.drainOrder);
     this.blames = machines.map(() => 0);
+    this.gauge = strainGauge(problem, this.drainOrder, this.blames);
     this.indexes = new Map(nodes.map(({ node }, at) => [node.name, at]));
     const pods = sumOf(nodes, (machine) => machine.pods.length);
     this.allowed =
@@ -95,8 +99,11 @@ export class Trials {
     return this.isBetter({ cost: this.costOf(fleet) }) && !this.faults.has(fleet.join());
   }
 
-  /** Plays the fleet's plan under each order, until one fails. Undefined if the search was stopped meanwhile. */
-  *attempt(fleet: Fleet, orders?: number): ScenarioRun<Plan | Fault | undefined> {
+  /**
+   * Plays the fleet's plan under each order, until one fails. `rigour` multiplies the orders. Undefined if the search
+   * was stopped meanwhile.
+   */
+  *attempt(fleet: Fleet, rigour: number | 'once' = 1): ScenarioRun<Plan | Fault | undefined> {
     const key = fleet.join();
     const [fault, again] = this.faults.get(key) ?? [];
     // A second try first drains the nodes whose pods were stranded. That meets no demand.
@@ -106,7 +113,7 @@ export class Trials {
     // One that is only a step on the way is played in fewer orders, and so may pass where it once failed.
     const known = this.isBetter(draft) && this.failedPlans.get(steps);
     if (known) return this.record(key, known);
-    const run = this.check(draft, orders);
+    const run = this.check(draft, rigour === 'once' ? 1 : rigour * this.ordersFor(draft));
     for (;;) {
       const next = run.next();
       if (next.done && !isPlan(next.value)) this.failedPlans.set(steps, next.value);
@@ -157,11 +164,12 @@ export class Trials {
     // A plan that is no better than the best is only a step on the way, and is never offered.
     if (!this.isBetter(draft)) return 1;
     const affordable = Math.floor(PLACEMENTS_FOR_ORDERS / sumOf(draft.removed, ({ pods }) => pods.length));
-    const isTight = affordable > USUAL_ORDERS && this.gauge(draft.fleet).tightest > TIGHT;
-    return Math.max(FEWEST_ORDERS, Math.min(affordable, isTight ? MOST_ORDERS : USUAL_ORDERS));
+    const isDoubtful =
+      affordable >= SMALL_PLAN || (affordable > USUAL_ORDERS && this.gauge(draft.fleet).tightest > TIGHT);
+    return Math.max(FEWEST_ORDERS, Math.min(affordable, isDoubtful ? MOST_ORDERS : USUAL_ORDERS));
   }
 
-  private *check(draft: Draft, orders = this.ordersFor(draft)): ScenarioRun<Plan | Fault> {
+  private *check(draft: Draft, orders: number): ScenarioRun<Plan | Fault> {
     const { cluster, settled, options } = this.problem;
     const demanding = draft.nodes <= FEW_NODES ? ORDERS_FOR_DEMANDS : 1;
     // Down to 0, which is the order of a what-if.
@@ -194,7 +202,11 @@ export class Trials {
       options: { now },
     } = this.problem;
     const { done, total } = this.progress;
-    const result = yield* within(play(cluster, config, steps, { ...options, now }), done, total);
+    const run = play(cluster, config, steps, { ...options, now });
+    let next = run.next();
+    for (let pauses = 0; !next.done; next = run.next())
+      if (pauses++ % PAUSES_AS_ONE === 0) yield { ...next.value, done, total };
+    const result = next.value;
     // Even a replay that places nothing has to look at the nodes.
     this.spent += result.placements.length + result.unplaced.length + cluster.entries.length / 5 + 60;
     return result;

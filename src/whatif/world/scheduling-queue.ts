@@ -44,6 +44,8 @@ export class SchedulingQueue {
   private readonly hints: QueueingHints;
   private readonly starter: PodStarter;
   private newest: Waiting | undefined;
+  /** When the last pass over all pods began, if none has been added since. */
+  private lastPass: HintPosition | undefined;
 
   constructor(
     readonly scheduler: Scheduler,
@@ -68,6 +70,7 @@ export class SchedulingQueue {
   add(pod: PodRecord): void {
     this.newest = { pod, rank: this.options.rankOf?.(pod) ?? 0 };
     this.waiting.set(pod.key, this.newest);
+    this.lastPass = undefined;
   }
 
   has(pod: PodRecord): boolean {
@@ -82,6 +85,8 @@ export class SchedulingQueue {
   /** Gives a turn to each pod that may now fit. True if any was placed, or any that had a node could start. */
   *pass(only?: (pod: PodRecord) => boolean): Generator<void, boolean> {
     let placed = this.starter.startFreed();
+    if (this.lastPass && this.hints.isCurrent(this.lastPass)) return placed;
+    if (!only) this.lastPass = this.hints.mark();
     for (const waiting of [...this.waiting.values()].sort(
       (a, b) => compareQueueOrder(a.pod, b.pod) || a.rank - b.rank,
     )) {

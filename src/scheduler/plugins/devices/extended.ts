@@ -1,9 +1,11 @@
 /** Extended resources, such as `nvidia.com/gpu`, that a DeviceClass provides on the nodes that do not list them. */
 import type { IResourceClaimSpec } from 'kubernetes-models/resource.k8s.io/v1';
 import type { Cluster } from '../../../cluster/cluster';
+import { perRecord } from '../../../cluster/records/per-record';
 import type { NodeRecord, PodRecord } from '../../../cluster/records/records';
 import { CLASS_RESOURCE } from '../../../kube/devices';
-import { isExtendedResource } from '../../../kube/resources';
+import type { PodSpec } from '../../../kube/pod-spec';
+import { isCoreResource, isExtendedResource } from '../../../kube/resources';
 import { compareText } from '../../../kube/table';
 
 /** One container's amount of one such resource. */
@@ -27,8 +29,12 @@ function classFor(cluster: Cluster, resource: string): string | undefined {
 
 const NO_REQUESTS: readonly ExtendedRequest[] = [];
 
+const asksForMoreThanCore = perRecord(({ containers }: PodSpec) =>
+  containers.some(({ requests }) => !Object.keys(requests).every(isCoreResource)),
+);
+
 export function extendedRequestsOf(cluster: Cluster, { spec }: PodRecord): readonly ExtendedRequest[] {
-  if (cluster.count('DeviceClass') === 0) return NO_REQUESTS;
+  if (cluster.count('DeviceClass') === 0 || !asksForMoreThanCore(spec)) return NO_REQUESTS;
   return spec.containers.flatMap(({ requests }, container) =>
     Object.entries(requests).flatMap(([resource, count], at) => {
       const deviceClassName = count > 0 && classFor(cluster, resource);

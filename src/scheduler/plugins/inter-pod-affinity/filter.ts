@@ -1,3 +1,4 @@
+import { reachOf } from '../../../cluster/groups';
 import type { PodRecord } from '../../../cluster/records/records';
 import { compareText } from '../../../kube/table';
 import { newBytes } from '../../arrays';
@@ -57,6 +58,7 @@ interface Rule {
 
 class AffinityFilter implements Filter {
   readonly keepsCounts = true;
+  readonly namespace: string | undefined;
   private readonly wanted: Rule[];
   private readonly avoided: Rule[];
   /** Residents whose own anti-affinity selects the pod, for each topology key. */
@@ -68,6 +70,7 @@ class AffinityFilter implements Filter {
     private readonly pod: PodRecord,
     private readonly context: PluginContext,
   ) {
+    this.namespace = reachOf(pod);
     const ruleFor = (term: Term): Rule => ({
       own: new OwnTerm(term, pod.namespace, context),
       presence: new PodsByDomain(context.nodes.topology(term.declared.topologyKey)),

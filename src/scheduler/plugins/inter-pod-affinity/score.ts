@@ -1,3 +1,4 @@
+import { reachOf } from '../../../cluster/groups';
 import type { PodRecord } from '../../../cluster/records/records';
 import type { NodeBits } from '../../node-bits';
 import { NO_DOMAIN, type Topology } from '../../node-table';
@@ -10,6 +11,7 @@ import { affinityGroupsReaching, isAnyReaching } from './pods-with-affinity';
 import { hasTerms, OwnTerm, selectsIncoming, type Term, type Terms, termsOf } from './terms';
 
 class AffinityScorer implements Scorer {
+  readonly namespace: string | undefined;
   private readonly own: OwnTerm[];
   private readonly weights = new Map<string, { topology: Topology; byDomain: Int32Array }>();
   /** Shared by every affinity scorer, and so good only until another one scores. */
@@ -22,6 +24,7 @@ class AffinityScorer implements Scorer {
     private readonly pod: PodRecord,
     private readonly context: PluginContext,
   ) {
+    this.namespace = reachOf(pod);
     this.own = termsOf(pod.spec).preferred.map((term) => new OwnTerm(term, pod.namespace, context));
     this.sums = context.states.fact('Node', 'affinity sums', () => new Int32Array(context.nodes.size));
     for (const own of this.own)

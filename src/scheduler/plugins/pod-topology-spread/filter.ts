@@ -132,6 +132,7 @@ function spreadFilter(pod: PodRecord, spreading: Spreading, context: PluginConte
     },
     failures: (node) => skews.filter((skew) => !skew.passes(node)).map((skew) => skew.failure(node)),
     concerns: selectsAny(spreading, pod.namespace),
+    namespace: pod.namespace,
     keepsCounts: true,
     follow(change) {
       let affected: Affected;

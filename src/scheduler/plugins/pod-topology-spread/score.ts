@@ -77,7 +77,7 @@ class Term {
 class SpreadScorer implements ClassScorer {
   readonly concerns: (pod: PodRecord) => boolean;
   private readonly terms: Term[];
-  private readonly namespace: string;
+  readonly namespace: string;
   private readonly places: NodeClasses;
   /** By node: its place, plus the number of places for each pod that a hostname constraint counts on it. */
   readonly classOf: Int32Array;
