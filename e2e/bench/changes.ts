@@ -4,7 +4,7 @@ import { Engine } from '../../src/engine/engine';
 import { plainText } from '../../src/insights/text/sentence';
 import type { KubeObject } from '../../src/kube/object';
 import { tableOf } from '../../src/kube/table';
-import { LARGEST, report } from './support/figures';
+import { cpuStopwatch, LARGEST, report } from './support/figures';
 import { scratchFolder } from './support/scratch';
 import { writeSyntheticCluster } from './synthetic-cluster';
 
@@ -40,10 +40,9 @@ function tuesday(object: KubeObject): KubeObject[] {
 }
 
 async function cpuSecondsOf(work: () => Promise<unknown>): Promise<number> {
-  const start = process.cpuUsage();
+  const cpuSeconds = cpuStopwatch();
   await work();
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1e6;
+  return cpuSeconds();
 }
 
 const folder = scratchFolder();

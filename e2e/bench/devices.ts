@@ -9,7 +9,7 @@ import { asking, deviceClass, resourceClaim, resourceSlice } from '../lab/device
 import { startLab } from '../lab/lab';
 import { node, pod } from '../lab/objects';
 import { waitFor } from '../lab/wait';
-import { LARGEST, report } from './support/figures';
+import { cpuStopwatch, LARGEST, report } from './support/figures';
 
 const NODES = LARGEST.nodes / 10;
 const PODS = 2 * NODES;
@@ -53,15 +53,14 @@ async function replayed(): Promise<number> {
   const cluster = new Cluster();
   for (const object of objects) cluster.apply(object);
   await loadCel();
-  const start = process.cpuUsage();
+  const cpuSeconds = cpuStopwatch();
   const scheduler = new Scheduler(cluster.fork(), DEFAULT_CONFIG);
   for (const waiting of cluster.unplacedPods()) {
     const outcome = scheduler.schedule(waiting);
     if (outcome.type !== 'scheduled') throw new Error(`${waiting.key} found no node`);
     scheduler.bind(waiting, outcome.node);
   }
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1e6;
+  return cpuSeconds();
 }
 
 /** Linux counts a process's user and system time in hundredths of a second. */

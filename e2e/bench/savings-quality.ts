@@ -11,7 +11,7 @@ import { plantedCluster } from './synthetic-planted';
 
 const BEST = [4, 6, 8, 10, 12, 15, 20, 25, 30, 40];
 const CLUSTERS = Number(process.env.BENCH_CLUSTERS ?? 40);
-const FRESH_ORDERS = 25;
+const FRESH_ORDERS = 100;
 
 function spreadOut(seed: number, best: number): Cluster {
   const { nodes, agent, workloads } = plantedCluster(seed, best);

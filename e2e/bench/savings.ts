@@ -4,14 +4,8 @@ import { scenarioAnswer } from '../../src/insights/whatif/answer';
 import { findSavings } from '../../src/planning/savings/search';
 import { DEFAULT_CONFIG } from '../../src/scheduler/config/profile';
 import { finish } from '../../src/whatif/result';
-import { LARGEST, median, report, TENTH } from './support/figures';
+import { cpuStopwatch, LARGEST, median, report, TENTH } from './support/figures';
 import { syntheticCluster } from './synthetic-cluster';
-
-/** Seconds of this process's own time. */
-function cpuSeconds(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1e6;
-}
 
 function heldMegabytes(): number {
   globalThis.gc?.();
@@ -23,13 +17,13 @@ function drainOfAThird(cluster: Cluster): number {
   const names = cluster.entries.flatMap(({ node }, index) =>
     Math.floor(index / 3) % 3 === 0 ? node.name : [],
   );
-  const start = cpuSeconds();
+  const cpuSeconds = cpuStopwatch();
   finish(
     scenarioAnswer({ cluster: cluster.fork(), config: DEFAULT_CONFIG, now: Date.now() }, [
       { type: 'drain', nodes: { names } },
     ]),
   );
-  return cpuSeconds() - start;
+  return cpuSeconds();
 }
 
 for (const nodes of [Math.ceil(TENTH.nodes / 10), TENTH.nodes, LARGEST.nodes]) {
@@ -40,17 +34,17 @@ for (const nodes of [Math.ceil(TENTH.nodes / 10), TENTH.nodes, LARGEST.nodes]) {
   const name = `${nodes.toLocaleString('en')} nodes`;
   const whatIf = nodes === TENTH.nodes ? median([0, 1, 2].map(() => drainOfAThird(cluster))) : undefined;
 
-  const [held, start] = [heldMegabytes(), cpuSeconds()];
+  const [held, cpuSeconds] = [heldMegabytes(), cpuStopwatch()];
   const search = findSavings(cluster.fork(), DEFAULT_CONFIG);
   let next = search.next();
   while (!next.done && !next.value.best) next = search.next();
   if (next.done) throw new Error(`No plan was found for ${name}.`);
-  const first = cpuSeconds() - start;
+  const first = cpuSeconds();
   report(`${name}: the first plan, of ${next.value.best?.nodes.toLocaleString('en')}`, first, 's');
   if (whatIf) report(`${name}: the same, over a what-if that drains a third`, first / whatIf, '×', 5);
 
   const { plan, floor } = finish(search);
-  const seconds = cpuSeconds() - start;
+  const seconds = cpuSeconds();
   report(
     `${name}: the last plan, of ${plan.nodes.toLocaleString('en')}, over a floor of ${floor.nodes.toLocaleString('en')}`,
     seconds,

@@ -5,7 +5,7 @@ import { scenarioAnswer } from '../../src/insights/whatif/answer';
 import { DEFAULT_CONFIG } from '../../src/scheduler/config/profile';
 import { finish } from '../../src/whatif/result';
 import type { Step } from '../../src/whatif/steps';
-import { median, report, TENTH } from './support/figures';
+import { cpuStopwatch, median, report, TENTH } from './support/figures';
 import { syntheticCluster } from './synthetic-cluster';
 
 const RUNS = 3;
@@ -28,13 +28,13 @@ function measure(name: string, contents: typeof objects, step: Step): number {
   const cluster = new Cluster(CATALOG);
   for (const object of contents) cluster.apply(object);
   const times = Array.from({ length: RUNS }, () => {
-    const start = process.cpuUsage();
+    const cpuSeconds = cpuStopwatch();
     const context = { cluster: cluster.fork(), config: DEFAULT_CONFIG, now: Date.now() };
     const answer = finish(scenarioAnswer(context, [step]));
-    const { user, system } = process.cpuUsage(start);
+    const milliseconds = 1000 * cpuSeconds();
     const evictions = answer.result.replacements[0]?.waves.flatMap(({ evicted }) => evicted).length ?? 0;
     console.error(`${plainText(answer.report.headline)} (${evictions} evictions)`);
-    return (user + system) / 1000;
+    return milliseconds;
   });
   report(name, median(times), 'ms');
   return median(times);

@@ -4,7 +4,7 @@ import { countOf, plural } from '../../../kube/format';
 import { releaseFields, releaseFor } from '../../../planning/fixes/holds';
 import { ordinalOf, partitionOf } from '../../../whatif/controllers/stateful-set';
 import type { InsightContext } from '../../context';
-import { patchCommand } from '../../pending/fixes/fix-command';
+import { deleteCommand, patchCommand } from '../../pending/fixes/fix-command';
 import { kubectl } from '../../text/command';
 import { code, joined, link, listed, say } from '../../text/sentence';
 import type { UnsettledWorkload } from './pods-by-revision';
@@ -57,7 +57,7 @@ function onDeleteVerdict(
       serving: describeServing(subject),
       remedy: next && {
         text: 'Update the next pod:',
-        command: kubectl(context, workload.namespace, 'delete', `pod/${next.name}`, '--wait=false'),
+        command: deleteCommand(context, [next]),
       },
     }),
   };
@@ -90,7 +90,6 @@ function wedgedVerdict(context: InsightContext, subject: UnsettledWorkload): Rol
   const trouble = podTrouble(context, broken);
   if (!trouble || trouble.passing) return undefined;
   const { counts } = subject;
-  const names = trouble.pods.map((pod) => `pod/${pod.name}`);
   const release = releaseFor(context.cluster, set, trouble.pods);
   const patch = release && patchCommand(context, { target: set, patch: { spec: releaseFields(release) } });
   return troubledVerdict('stuck', trouble, () => ({
@@ -98,10 +97,8 @@ function wedgedVerdict(context: InsightContext, subject: UnsettledWorkload): Rol
     cause: say`${listed(trouble.pods.map((pod) => link(pod)))} will never move to ${revisionName(subject)} unless deleted: a StatefulSet waits for a pod to be ready before it replaces it, even after an undo. ${trouble.describe('pod')}`,
     serving: say`${counts.ready} of ${countOf(counts.desired, 'pod')} still ${plural(counts.ready, 'serves', 'serve')}.`,
     remedy: {
-      text: `Delete the ${plural(names.length, 'pod')}, to be made again from ${revisionName(subject)}:`,
-      command: [patch, kubectl(context, set.namespace, 'delete', ...names, '--wait=false')]
-        .filter(Boolean)
-        .join(' && '),
+      text: `Delete the ${plural(trouble.pods.length, 'pod')}, to be made again from ${revisionName(subject)}:`,
+      command: [patch, deleteCommand(context, trouble.pods)].filter(Boolean).join(' && '),
     },
   }));
 }
