@@ -7,17 +7,20 @@ import { syncDaemonSet } from './daemon-set';
 import { syncDeployment } from './deployment';
 import { missingPods, POD_CONTROLLERS } from './desired-pods';
 import { syncJob } from './job';
+import { KnownMembers } from './known-members';
 import { syncReplicaSet, wakeIfRolling } from './replica-set';
-import { type HealthyOrdinals, syncStatefulSet } from './stateful-set';
+import { syncStatefulSet } from './stateful-set';
 import { replaceCopies } from './unknown';
 
 /** Gives each item of the work queue to its controller, and keeps what controllers remember between turns. */
 export class ControllerManager {
   private readonly daemonRollouts: DaemonRollouts = new Map();
-  private readonly healthyOrdinals: HealthyOrdinals = new Map();
+  private readonly members: KnownMembers;
   private readonly retriedNamespaces = new Set<string>();
 
-  constructor(private readonly context: ControllerContext) {}
+  constructor(private readonly context: ControllerContext) {
+    this.members = new KnownMembers(context.cluster);
+  }
 
   *run(): Generator<void> {
     const { cluster, work, recorder } = this.context;
@@ -62,7 +65,7 @@ export class ControllerManager {
     const { context } = this;
     if (record.kind === 'Deployment') syncDeployment(context, record as Records['Deployment']);
     else if (record.kind === 'StatefulSet')
-      yield* syncStatefulSet(context, record as Records['StatefulSet'], this.healthyOrdinals);
+      yield* syncStatefulSet(context, record as Records['StatefulSet'], this.members);
     else if (record.kind === 'DaemonSet')
       yield* syncDaemonSet(context, record as Records['DaemonSet'], nodes, this.daemonRollouts);
     else if (record.kind === 'Job') yield* syncJob(context, record as Records['Job'], lost);

@@ -4,6 +4,7 @@ import type { PodRecord, Records } from '../../cluster/records/records';
 import { statefulSetBounds } from '../../kube/rollout-bounds';
 import type { Refusal } from '../result';
 import type { ControllerContext } from './context';
+import type { KnownMembers, Members } from './known-members';
 import { replicasOf } from './replica-set';
 import { labelOf, latestRevision, REVISION_LABEL, revisionLabelOn } from './revisions';
 import { ensureClaim } from './volumes';
@@ -74,28 +75,29 @@ export function missingOrdinals(cluster: Cluster, set: StatefulSet): number {
   return replicasOf(set) - ordinals.filter((ordinal) => ordinal >= start && ordinal < end).length;
 }
 
-/** How far a set is known to be healthy, so that starting n pods in order does not take n² steps. */
-export type HealthyOrdinals = Map<StatefulSet, { ordinal: number; podsRemoved: number }>;
-
 /** False if the controller has to wait before it does anything else. */
 function* fill(
   context: ControllerContext,
   set: StatefulSet,
   end: number,
   isOrdered: boolean,
-  known: HealthyOrdinals,
+  known: Members,
 ): Generator<void, boolean> {
-  const last = known.get(set);
   const at = (ordinal: number) => context.cluster.get('Pod', set.namespace, `${set.name}-${ordinal}`);
-  const from = last?.podsRemoved === context.api.podsRemoved ? last.ordinal : firstOrdinal(set);
   let refused = 0;
-  for (let ordinal = from; ordinal < end; ordinal++) {
+  for (
+    let ordinal = known.nextInDoubt(firstOrdinal(set));
+    ordinal < end;
+    ordinal = known.nextInDoubt(ordinal + 1)
+  ) {
     const found = at(ordinal);
-    if (found && !isFinished(found) && isHealthy(found)) continue;
+    if (found && !isFinished(found) && isHealthy(found)) {
+      known.markHealthy(ordinal);
+      continue;
+    }
     if (found && isFinished(found)) context.cluster.remove('Pod', found.key);
     const refusal = at(ordinal) ? undefined : createMember(context, set, ordinal);
     if (isOrdered && !isHealthy(at(ordinal))) {
-      known.set(set, { ordinal, podsRemoved: context.api.podsRemoved });
       context.recorder.shortfall(set, end - ordinal, refusal);
       return false;
     }
@@ -134,17 +136,34 @@ function nextToRoll(
   return [...broken, ...old.filter((pod) => !broken.includes(pod)).slice(0, room)];
 }
 
+/** Whether each pod that has changed since the set was at rest is as it should be again. */
+function isBackAtRest(
+  context: ControllerContext,
+  { set, atRest }: Members,
+  isMember: (pod: PodRecord) => boolean,
+): boolean {
+  if (!atRest) return false;
+  for (const name of atRest.changed) {
+    const pod = context.cluster.get('Pod', set.namespace, name);
+    if (pod && !(isMember(pod) && isHealthy(pod) && revisionLabelOn(pod) === atRest.revision)) return false;
+    atRest.changed.delete(name);
+  }
+  return labelOf(latestRevision(context, set)) === atRest.revision;
+}
+
 export function* syncStatefulSet(
   context: ControllerContext,
   set: StatefulSet,
-  known: HealthyOrdinals,
+  all: KnownMembers,
 ): Generator<void> {
   const isOrdered = set.spec.podManagementPolicy !== 'Parallel';
   const [start, end] = [firstOrdinal(set), firstOrdinal(set) + replicasOf(set)];
+  const known = all.of(set, start);
   if (!(yield* fill(context, set, end, isOrdered, known))) return;
 
-  const pods = context.cluster.ownedBy('Pod', set).sort((a, b) => ordinalOf(b) - ordinalOf(a));
   const isMember = (pod: PodRecord) => ordinalOf(pod) >= start && ordinalOf(pod) < end;
+  if (isBackAtRest(context, known, isMember)) return;
+  const pods = context.cluster.ownedBy('Pod', set).sort((a, b) => ordinalOf(b) - ordinalOf(a));
   const firstUnhealthy = pods.findLast((pod) => !isHealthy(pod));
   for (const pod of pods.filter((each) => !isMember(each))) {
     if (isOrdered && (isTerminating(pod) || (!isHealthy(pod) && pod !== firstUnhealthy))) return;
@@ -154,10 +173,10 @@ export function* syncStatefulSet(
 
   const latest = labelOf(latestRevision(context, set));
   const members = pods.filter(isMember);
-  if (
-    members.every((pod) => revisionLabelOn(pod) === latest && isHealthy(pod)) &&
-    set.status?.currentRevision !== latest
-  )
+  const isDone = members.every((pod) => revisionLabelOn(pod) === latest && isHealthy(pod));
+  known.atRest =
+    isDone && members.length === pods.length ? { revision: latest, changed: new Set() } : undefined;
+  if (isDone && set.status?.currentRevision !== latest)
     context.cluster.put({
       ...set,
       status: { replicas: members.length, ...set.status, currentRevision: latest },

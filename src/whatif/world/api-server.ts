@@ -19,7 +19,6 @@ export class ApiServer {
   /** By `refKey`: the controller that an applied object's manifest names. No other may adopt it. */
   readonly namedOwners = new Map<string, { kind: string; name: string }>();
   readonly storedNamespaces = new Set<string>();
-  podsRemoved = 0;
   private readonly serials = new Map<string, number>();
 
   constructor(
@@ -62,7 +61,6 @@ export class ApiServer {
       if (LOSSES.has(cause) || (cause === 'deleted' && pod.owner)) this.recordLoss(pod);
     }
     recorder.placed.delete(pod.key);
-    this.podsRemoved++;
     this.work.namespacesToRetry.add(pod.namespace);
     this.work.wakeOwner(pod);
     if (pod.nodeName && isUnreachable(cluster.entry(pod.nodeName)?.node)) {
