@@ -13,6 +13,9 @@ export const group = {
   about: (kind: string, { kind: subject, namespace, name }: ObjectRef) =>
     `about ${kind} ${subject} ${namespace} ${name}`,
   usingClaim: (namespace: string, claim: string) => `claim ${namespace} ${claim}`,
+  /** The PersistentVolumes whose `claimRef` names this claim; with none, those that have no `claimRef`. */
+  volumesFor: (claim?: { namespace?: string; name?: string }) =>
+    claim ? `volumes ${claim.namespace} ${claim.name}` : 'volumes',
   attachedTo: (node: string) => `attached ${node}`,
   /** The ResourceSlices of one node; with '', those that are tied to none. */
   slicesOn: (node: string) => `slices ${node}`,
@@ -72,6 +75,8 @@ function groupsOfKind(record: Meta): string[] {
       const { subject } = record as EventRecord | MetricValueRecord;
       return [group.inNamespace(record.kind, record.namespace), group.about(record.kind, subject)];
     }
+    case 'PersistentVolume':
+      return [group.volumesFor((record as Records['PersistentVolume']).spec?.claimRef)];
     case 'VolumeAttachment':
       return [group.attachedTo((record as Records['VolumeAttachment']).spec?.nodeName)];
     case 'ResourceSlice': {

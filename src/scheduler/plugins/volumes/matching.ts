@@ -1,4 +1,5 @@
 import type { Cluster } from '../../../cluster/cluster';
+import { group } from '../../../cluster/groups';
 import type { NodeRecord } from '../../../cluster/records/records';
 import { HOSTNAME_LABEL, matches, selectorOf } from '../../../kube/selector';
 import { compareText } from '../../../kube/table';
@@ -37,8 +38,8 @@ export class VolumeMatcher {
 
   constructor(claim: Claim, cluster: Cluster) {
     const [className, size] = [classNameOf(claim), sizeRequested(claim)];
-    const suitable = cluster
-      .all('PersistentVolume')
+    const suitable = [group.volumesFor(claim), group.volumesFor()]
+      .flatMap((name) => cluster.inGroup<'PersistentVolume'>(name))
       .filter(
         (volume) =>
           classNameOf(volume) === className && (isPromisedTo(volume, claim) || isFreeFor(volume, claim)),
