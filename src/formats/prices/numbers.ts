@@ -19,6 +19,6 @@ export function parseDecimal(text: string, usual: DecimalMark): number | undefin
   const [whole = '', ...fractions] = text.replace(SPACES, '').split(mark);
   const isGrouped = /^\d{1,3}([.,]\d{3})+$/.test(whole);
   const plain = [isGrouped ? whole.replace(/[.,]/g, '') : whole, ...fractions].join('.');
-  const value = /^\+?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain) ? Number(plain) : undefined;
+  const value = /^\+?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(plain) ? Number(plain) : undefined;
   return Number.isFinite(value) ? value : undefined;
 }

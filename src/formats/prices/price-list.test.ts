@@ -49,3 +49,10 @@ test.each([
   ['type,hourly,gpu\na,1,0.5', 'Line 2: gpu cannot be "0.5"'],
   ['type,hourly\n"a,1\nb,2', 'Line 2: A quotation mark is not closed'],
 ])('refuses %j', (text, message) => expect(() => parsePriceList(text)).toThrow(message));
+
+test('reads a very long heading, and refuses a very long price', () => {
+  expect(parsePriceList(`type,hourly,a${' '.repeat(100_000)}b\na,1`).types).toEqual([
+    { type: 'a', hourly: 1 },
+  ]);
+  expect(() => parsePriceList(`type,hourly\na,${'1'.repeat(100_000)}x`)).toThrow('hourly cannot be');
+});

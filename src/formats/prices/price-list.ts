@@ -25,7 +25,11 @@ type Column = (typeof COLUMNS)[number];
 type Row = { line: number; cells: Record<Column, string>; isTooLong: boolean };
 
 /** `Hourly (USD)` is the column `hourly`. */
-const columnNamed = (cell: string) => cell.toLowerCase().replace(/\s*[([].*/s, '');
+const columnNamed = (cell: string) =>
+  cell
+    .toLowerCase()
+    .replace(/[([].*/s, '')
+    .trimEnd();
 
 function linesOf(text: string, delimiter: string) {
   const lines: { line: number; cells: string[]; hasOpenQuote: boolean }[] = [];

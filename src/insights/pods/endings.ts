@@ -33,7 +33,7 @@ const EVICTIONS: [RegExp, (...found: string[]) => Sentence][] = [
     (name, limit) => say`Its volume ${code(name)} grew past its ${code('sizeLimit')} of ${limit}.`,
   ],
   [
-    /low on resource: ([\w-]+).*?Container (\S+) was using (\w+), (?:which exceeds its request of|request is) (\w+)/s,
+    /low on resource: ([\w-]+)(?![\w-]).{0,1000}?Container (\S+) was using (\w+), (?:which exceeds its request of|request is) (\w+)/s,
     (resource, name, used, request) =>
       say`Its node ran low on ${resource}, and container ${code(name)} was using ${used} with a request of ${request}. The kubelet first evicts pods that use more than they request.`,
   ],

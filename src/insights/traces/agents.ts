@@ -22,7 +22,7 @@ const textOf = (name: string, { containers = [], volumes = [] }: Spec = {}): str
   [
     name,
     // A registry's host tells whose cloud it is, and not whose program.
-    ...containers.flatMap(({ name, image = '' }) => [name, image.replace(/^[^/]*\.[^/]*\/|[:@][^/]*$/g, '')]),
+    ...containers.flatMap(({ name, image = '' }) => [name, image.replace(/^[^/.:]*[.:][^/]*\/|[:@].*/g, '')]),
     ...volumes.map(({ hostPath }) => hostPath?.path),
   ]
     .join(' ')

@@ -138,7 +138,8 @@ describe('evicted pods', () => {
       'The node was low on resource: memory. Container app was using 900Mi, request is 0, has larger consumption.',
       'app was using 900Mi with a request of 0',
     ],
-  ])('say why: %s', (message, words) => {
+    [`low on resource: ${'a'.repeat(100_000)}`, 'The kubelet said'],
+  ])('say why: %#', (message, words) => {
     expect(explained(set, ...evicted(message, 5))).toContain(words);
   });
   it('are a finding while it keeps happening', () => {

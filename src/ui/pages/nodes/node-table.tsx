@@ -154,7 +154,7 @@ export function NodeTable({
 }: NodeTableProps) {
   const { groupings, longestName, hasUsage } = choices;
   const grouping = groupBy ?? groupings.fallback;
-  const header = groupings.builtIn.find(({ id }) => id === grouping)?.title ?? grouping.replace(/.*\//, '');
+  const header = groupings.builtIn.find(({ id }) => id === grouping)?.title ?? grouping.replace(/^.*\//, '');
   const hasTrouble = choices.statuses.some(({ tone }) => tone !== 'neutral');
   const columns: Column<WithFindings<NodeRow>>[] = [
     { ...NAME, width: Math.min(26, 2 + 0.46 * longestName) },
