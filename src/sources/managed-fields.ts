@@ -2,6 +2,7 @@
 const OWNERS = '"ownerReferences":[{';
 const MANAGED_FIELDS = ',"managedFields":[{';
 const END_OF_METADATA = '}]},"spec":{';
+const STATUS = ',"status":{';
 
 /**
  * Half of a pod's text is `managedFields`, which is read only of a pod that nothing owns. The API server writes it
@@ -11,5 +12,7 @@ export function withoutManagedFields(text: string): string {
   const owners = text.indexOf(OWNERS);
   const start = owners < 0 ? -1 : text.indexOf(MANAGED_FIELDS, owners);
   const end = start < 0 ? -1 : text.indexOf(END_OF_METADATA, start);
-  return end < 0 ? text : text.slice(0, start) + text.slice(end + '}]'.length);
+  // Another writer may put the status between the two, and its end can look the same.
+  if (end < 0 || text.slice(start, end).includes(STATUS)) return text;
+  return text.slice(0, start) + text.slice(end + '}]'.length);
 }

@@ -105,6 +105,16 @@ describe('the streaming reader', () => {
     await expect(read(damaged, 50)).rejects.toMatchObject({ line: 2 });
   });
 
+  it('keeps a status that stands between the metadata and the spec', async () => {
+    const metadata = {
+      ownerReferences: [{ kind: 'Job', name: 'a' }],
+      managedFields: [{ manager: 'kubelet' }],
+    };
+    const status = { conditions: [{ type: 'Ready' }] };
+    const items = [{ apiVersion: 'v1', kind: 'Pod', metadata, status, spec: { priority: 1 } }];
+    expect(await read(JSON.stringify({ items }), 50)).toEqual(items);
+  });
+
   const many = Array.from({ length: 3000 }, (_, n) => ({ kind: 'Pod', metadata: { name: `pod-${n}` } }));
   const yaml = dump({ apiVersion: 'v1', items: many, kind: 'List' }, { seqNoIndent: true });
 
