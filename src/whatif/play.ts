@@ -91,6 +91,7 @@ export function* play(
     try {
       progress.begin(world, step);
       yield* reporting(world, act(world, step), index, total, progress);
+      progress.foresee(world);
       yield* reporting(world, settle(world), index, total, progress);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

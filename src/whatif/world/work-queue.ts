@@ -27,6 +27,10 @@ export class WorkQueue {
     return this.wakeups.size + this.namespacesToRetry.size + this.started.size === 0;
   }
 
+  get woken(): ObjectRef[] {
+    return [...this.wakeups.values()].map(({ controller }) => controller);
+  }
+
   wake(controller: ObjectRef, node?: string): void {
     const key = refKey(controller);
     const wakeup = this.wakeups.get(key);
