@@ -1,7 +1,7 @@
 import type { AddonWithHooks } from '../hooks';
 import { autoscalerPod, PROGRAM } from './flags';
 import { kinds, STATUS } from './kinds';
-import { NAME, SAFE_TO_EVICT } from './marks';
+import { NAME, SAFE_TO_EVICT, SCALE_DOWN_DISABLED } from './marks';
 import { isPresent, limitPassedBy, stateFor } from './pod-state';
 import { replay } from './replay';
 
@@ -25,6 +25,7 @@ export const clusterAutoscaler: AddonWithHooks = {
       const { namespace = STATUS.namespace } = autoscalerPod(cluster) ?? {};
       return namespace === STATUS.namespace ? undefined : { ...STATUS, namespace };
     },
+    keepNodeKey: SCALE_DOWN_DISABLED,
     doNotEvictKey: ({ annotations }) => (annotations[SAFE_TO_EVICT] === 'false' ? SAFE_TO_EVICT : undefined),
   },
   words: {

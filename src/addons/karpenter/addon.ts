@@ -1,5 +1,5 @@
 import type { AddonWithHooks } from '../hooks';
-import { doNotEvictKey } from './do-not-disrupt';
+import { DO_NOT_DISRUPT, doNotEvictKey } from './do-not-disrupt';
 import { drift } from './drift';
 import { kinds } from './kinds';
 import { limitPassedBy } from './limits';
@@ -26,6 +26,7 @@ export const karpenter: AddonWithHooks = {
     replay,
     explains,
     doNotEvictKey,
+    keepNodeKey: DO_NOT_DISRUPT,
     isOwnEvent: isRefusal,
     startupTaints,
     limitPassedBy,

@@ -45,6 +45,8 @@ export interface NodeAutoscaler {
   statusElsewhere?(cluster: Cluster): { namespace: string; name: string } | undefined;
   /** The key of the pod's annotation that its drain honours, and kubectl's does not. */
   doNotEvictKey(pod: PodRecord, now: number): string | undefined;
+  /** The key of the annotation that, set to `true` on a node, tells it to leave the node alone. */
+  keepNodeKey: string;
   /** Whether it wrote an event that has one of kube-scheduler's reasons. */
   isOwnEvent?(event: EventRecord): boolean;
   /** Those that its pools declare. */

@@ -7,7 +7,7 @@ import { CORDON_TAINT, isTolerated } from '../../kube/taints';
 import type { Plan, Terms } from '../../planning/savings/model';
 import type { Savings } from '../../planning/savings/search';
 import type { InsightContext } from '../context';
-import { doNotEvictMark, nodeAutoscalerOf } from '../node-autoscalers/node-autoscaler';
+import { doNotEvictMark, nodeAutoscalerOf, nodeAutoscalers } from '../node-autoscalers/node-autoscaler';
 import { inventedNote } from '../text/money';
 import { code, type Sentence, say } from '../text/sentence';
 import { nodeLinks } from '../text/words';
@@ -24,6 +24,17 @@ export function unmetText({ cluster }: InsightContext, { unmet }: Savings, terms
       return say`No node has a zone label, so all count as one zone, and no plan survives its loss.`;
     const who = workloads.length > 0 && say`: pods of ${namesIn(cluster, workloads)} would have no place`;
     return say`Even today's nodes do not ${demandText(demand, terms)}${who}. A plan may do no worse than they do.`;
+  });
+}
+
+/** Someone asked that these nodes stay, and only an autoscaler would listen. */
+export function markedNodesText({ cluster }: InsightContext, { removed }: Plan): Sentence[] {
+  return nodeAutoscalers(cluster).flatMap(({ keepNodeKey: key }) => {
+    const nodes = removed.flatMap(({ node }) => (node.annotations[key] === 'true' ? node.name : []));
+    if (nodes.length === 0) return [];
+    return [
+      say`The plan removes ${nodeLinks(nodes)} despite ${plural(nodes.length, 'its', 'their')} annotation ${code(key)}. Keep ${plural(nodes.length, 'it', 'them')} if that still holds.`,
+    ];
   });
 }
 

@@ -51,3 +51,14 @@ test('does not let the drain of an unreachable node wait for ever', () => {
   cluster.apply(node('n2', { status: { conditions: [{ type: 'Ready', status: 'Unknown' }] } }));
   expect(reportOn(cluster).stages[1].command).toMatch(/drain node\/n2 .*--skip-wait-for-delete-timeout/);
 });
+
+test.each(['karpenter.sh/do-not-disrupt', 'cluster-autoscaler.kubernetes.io/scale-down-disabled'])(
+  'warns of a node that is marked %s',
+  (key) => {
+    const cluster = leavingN2();
+    const n2 = node('n2');
+    cluster.apply({ ...n2, metadata: { ...n2.metadata, annotations: { [key]: 'true' } } });
+    expect(reportOn(cluster).text).toContain(`removes n2 despite its annotation ${key}`);
+    expect(reportOn(cluster, { keep: ['n2'] }).text).not.toContain(key);
+  },
+);

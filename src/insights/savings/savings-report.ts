@@ -11,7 +11,7 @@ import { kindsOfScenario } from '../whatif/kinds-read';
 import { scenarioReport } from '../whatif/report';
 import type { VerdictText } from '../whatif/report-types';
 import { withUnreadKinds } from '../whatif/unread-kinds';
-import { markedText, planCaveats, rolledText, unmetText } from './cautions';
+import { markedNodesText, markedText, planCaveats, rolledText, unmetText } from './cautions';
 import { stagesOf } from './stages';
 import { stayRows } from './stay-text';
 
@@ -75,6 +75,7 @@ export function* savingsReport(context: InsightContext, savings: Savings, terms:
   const warnings = [
     ...unmetText(context, savings, terms),
     ...(played.outages.length > 0 ? [played.outages] : []),
+    ...markedNodesText(context, plan),
     ...markedText(context, plan),
     ...rolledText(context, plan),
     ...findings(true),
