@@ -1,4 +1,4 @@
-import { zoneOf } from '../../cluster/nodes/traits';
+import { instanceTypeOf, purchaseOf, zoneOf } from '../../cluster/nodes/traits';
 import type { PodRecord } from '../../cluster/records/records';
 import { workloadOf } from '../../cluster/relations';
 import { countOf, plural } from '../../kube/format';
@@ -9,7 +9,7 @@ import type { Savings } from '../../planning/savings/search';
 import type { InsightContext } from '../context';
 import { doNotEvictMark, nodeAutoscalerOf, nodeAutoscalers } from '../node-autoscalers/node-autoscaler';
 import { inventedNote } from '../text/money';
-import { code, type Sentence, say } from '../text/sentence';
+import { code, listed, type Sentence, say } from '../text/sentence';
 import { nodeLinks } from '../text/words';
 import { distinct, namesIn } from '../whatif/words';
 import { demandText } from './stay-text';
@@ -63,6 +63,14 @@ export function rolledText({ cluster }: InsightContext, { result, steps }: Plan)
   ];
 }
 
+/** Names what the user's list lacks, since a row may be there under another `purchase`. */
+function unpricedText({ cluster }: InsightContext, unpriced: readonly string[]): Sentence {
+  const nodes = unpriced.flatMap((name) => cluster.entry(name)?.node ?? []).filter(instanceTypeOf);
+  const kinds = groupBy(nodes, (node) => `${instanceTypeOf(node)} (${purchaseOf(node) ?? 'on-demand'})`);
+  const advice = kinds.size > 0 && say` Give a price for ${listed([...kinds.keys()])}.`;
+  return say`${nodeLinks(unpriced)} ${plural(unpriced.length, 'has', 'have')} no price, so today's total is unknown, and no other type is tried in ${plural(unpriced.length, 'its', 'their')} place.${advice}`;
+}
+
 /** What the plan leaves no room for, and what it takes for granted. */
 export function planCaveats(
   context: InsightContext,
@@ -78,9 +86,7 @@ export function planCaveats(
   const caveats = [
     ended === 'stopped' && say`The search was stopped. A longer one may find a cheaper plan.`,
     ended === 'limit' && say`The search reached its limit of replays, so a cheaper plan may exist.`,
-    unpriced.length > 0 &&
-      (prices || unpriced.length < before.nodes) &&
-      say`${nodeLinks(unpriced)} ${plural(unpriced.length, 'has', 'have')} no price, so today's total is unknown, and no other type is tried in ${plural(unpriced.length, 'its', 'their')} place.`,
+    unpriced.length > 0 && (prices || unpriced.length < before.nodes) && unpricedText(context, unpriced),
     inventedNote(prices),
     moved.length > 0 &&
       !(surviveNode || surviveZone || hpaMax || free) &&

@@ -10,7 +10,7 @@ import { savingsHeadline, savingsReport } from './savings-report';
 function reportOn(cluster, terms = {}) {
   const savings = finish(findSavings(cluster, DEFAULT_CONFIG, terms));
   const { answer, caveats } = finish(
-    savingsReport({ cluster, config: DEFAULT_CONFIG, now: 0 }, savings, terms),
+    savingsReport({ cluster, config: DEFAULT_CONFIG, now: 0, prices: terms.prices }, savings, terms),
   );
   return { ...answer, text: [...answer.warnings, ...caveats].map(plainText).join('\n') };
 }
@@ -62,3 +62,11 @@ test.each(['karpenter.sh/do-not-disrupt', 'cluster-autoscaler.kubernetes.io/scal
     expect(reportOn(cluster, { keep: ['n2'] }).text).not.toContain(key);
   },
 );
+
+test('names the type and the purchase that the prices lack', () => {
+  const cluster = running(nodes(2, { labels: { 'node.kubernetes.io/instance-type': 'large' } }));
+  const prices = { types: [{ type: 'large', hourly: 1, purchase: 'reserved' }] };
+  expect(reportOn(cluster, { prices }).text).toMatch(
+    /have no price.* Give a price for large \(on-demand\)\./,
+  );
+});
