@@ -13,9 +13,14 @@ export function savingsLayout(
   const rows = stays
     .slice(0, MOST_REASONS)
     .map(({ count, text, which }) => [formatNumber(count), text, which]);
+  const demands = more?.demands.map(({ text }) => text) ?? [];
   const blocks = [
     section('Warnings', { items: warnings.map((text) => ({ tone: 'warning' as const, text })) }),
-    section('What each demand costs', bullets(more?.demands.map(({ text }) => text) ?? [])),
+    section(
+      'What each demand costs',
+      demands.length > 1 && 'Each is set against the best plan that meets only the others.',
+      bullets(demands),
+    ),
     section(
       'Why the rest stay',
       distance,

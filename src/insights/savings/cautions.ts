@@ -78,7 +78,8 @@ export function planCaveats(
   { surviveNode, surviveZone, hpaMax, free }: Terms,
 ): Sentence[] {
   const { cluster, prices } = context;
-  const { unplaced } = plan.result;
+  const { unplaced, placements } = plan.result;
+  const helped = plan === before ? [] : placements.flatMap(({ pod, wasPending }) => (wasPending ? pod : []));
   const autoscaler = plan !== before && nodeAutoscalerOf(cluster);
   const moved = plan.removed.flatMap(({ pods }) => pods);
   const returning = moved.filter(({ spec }) => isTolerated(CORDON_TAINT, spec.tolerations));
@@ -93,6 +94,8 @@ export function planCaveats(
       say`No room is kept for a lost node, a rollout or more replicas, unless you demand it.`,
     unplaced.length > 0 &&
       say`No room is planned for ${countOf(unplaced.length, 'pod')} that ${plural(unplaced.length, 'has', 'have')} no node today.`,
+    helped.length > 0 &&
+      say`The nodes also hold ${countOf(helped.length, 'pod')} of ${ownersOf(context, helped)} that ${plural(helped.length, 'has', 'have')} no node today, since a waiting pod takes any room that it finds.`,
     unsized.length > 0 &&
       say`The plan goes by requests, and moves ${countOf(unsized.length, 'pod')} of ${ownersOf(context, unsized)} with none for CPU or for memory. No room is planned for what ${plural(unsized.length, 'it uses', 'they use')}.`,
     returning.length > 0 &&

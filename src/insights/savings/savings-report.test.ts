@@ -70,3 +70,9 @@ test('names the type and the purchase that the prices lack', () => {
     /have no price.* Give a price for large \(on-demand\)\./,
   );
 });
+
+test('says that a waiting pod takes room in the plan', () => {
+  const cluster = leavingN2();
+  cluster.apply(pod('late', { cpu: '1' }));
+  expect(reportOn(cluster).text).toContain('also hold 1 pod of late that has no node today');
+});
