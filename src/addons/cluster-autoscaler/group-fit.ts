@@ -47,7 +47,8 @@ function obstacleText(group: GrowingGroup, by: Obstacle): Sentence {
   if (by === 'backoff')
     return say`${name} failed to grow, and is in backoff${group.error && say` (${quoted(group.error)})`}`;
   if (by !== 'maximum') return say`another node of ${name} would pass the limit ${code(`--${by}`)}`;
-  return say`${name} ${group.added > 0 ? 'would have' : 'has'} ${countOf(group.target + group.added, 'node')} against a limit of ${group.max}`;
+  const size = countOf(group.target + group.added, 'node');
+  return say`${name} ${group.added > 0 ? `grows to ${size} for other pods,` : `has ${size}`} against a limit of ${group.max}`;
 }
 
 function misfitText(group: NodeGroup, failures: Failure[], pod: PodRecord): Sentence {

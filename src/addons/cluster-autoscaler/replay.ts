@@ -43,7 +43,10 @@ function* growing(
   const unknown = flags.expander.filter((name) => !EXPANDERS[name] && name !== 'random');
   return {
     growth: growthOf(outcome.groups),
-    notHelped: outcome.notHelped.map((pod) => ({ pod, why: stateOf(pod).sentence })),
+    notHelped: outcome.notHelped.map((pod) => {
+      const { state, sentence } = stateOf(pod);
+      return { pod, why: sentence, isUnsure: state === 'unknown' };
+    }),
     caveats: [
       empty.length > 0 &&
         say`${plural(empty.length, 'Group')} ${groupNames(empty)} ${plural(empty.length, 'is', 'are')} at zero, with no node to copy, and so not tried. The real autoscaler may grow ${plural(empty.length, 'it', 'them')}.`,

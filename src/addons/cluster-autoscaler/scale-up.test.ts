@@ -97,6 +97,21 @@ describe('scale-up', () => {
     expect(Object.fromEntries(growth.map(({ group, nodes }) => [group, nodes]))).toEqual(groups);
     expect(notHelped.flatMap(({ pods }) => pods)).toHaveLength(left);
   });
+
+  it('tells the pods that get no node from those that a group at zero may help', () => {
+    const { detail, notHelped } = reportOn([
+      statusMap({ small: [1, 0, 2], gpu: [0] }),
+      ...full('small', '4'),
+      ...waiting(2, { cpu: '3' }),
+      ...waiting(1, { cpu: '20' }, 'huge'),
+    ]);
+    expect(plainText(detail)).toBe(
+      '1 waiting pod gets no node. Whether a node comes for 1 other is unknown.',
+    );
+    expect(plainText(notHelped.find(({ isUnsure }) => !isUnsure).why)).toContain(
+      'small grows to 2 nodes for other pods, against a limit of 2',
+    );
+  });
 });
 
 describe('a pending pod', () => {

@@ -48,8 +48,8 @@ export interface AutoscalerReplay {
   /** Why it does nothing at all for now. */
   halted?: Sentence;
   growth?: Growth[];
-  /** Waiting pods for which it adds no node. */
-  notHelped?: { pod: PodRecord; why: Sentence }[];
+  /** Waiting pods for which it adds no node. `isUnsure` where a group that could not be replayed may help. */
+  notHelped?: { pod: PodRecord; why: Sentence; isUnsure?: boolean }[];
   /** How many it may add nodes for, where their number cannot be replayed. */
   mayHelp?: number;
   /** How soon nodes go, and how many at once. */

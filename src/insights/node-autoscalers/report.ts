@@ -49,11 +49,20 @@ function notHelpedIn(cluster: Cluster, replays: readonly Replay[]) {
   );
   const pods = [...refusals.values()]
     .filter(({ length }) => length === replays.length)
-    .map((all) => ({ pod: all[0].pod, why: joined(all.map(({ why }) => why)) }))
+    .map((all) => ({
+      pod: all[0].pod,
+      why: joined(all.map(({ why }) => why)),
+      isUnsure: all.some(({ isUnsure }) => isUnsure),
+    }))
     .map((each) => ({ ...each, workload: workloadOf(cluster, each.pod) }))
     .sort((a, b) => compareText(a.pod.key, b.pod.key));
   return [...groupBy(pods, ({ workload, why }) => JSON.stringify(workload) + plainText(why)).values()].map(
-    (alike) => ({ workload: alike[0].workload, why: alike[0].why, pods: alike.map(({ pod }) => refOf(pod)) }),
+    (alike) => ({
+      workload: alike[0].workload,
+      why: alike[0].why,
+      isUnsure: alike[0].isUnsure,
+      pods: alike.map(({ pod }) => refOf(pod)),
+    }),
   );
 }
 
@@ -79,7 +88,9 @@ export function* nodeAutoscalerReport(context: InsightContext) {
   const going = nodes.filter(({ removable }) => removable);
   const risky = going.filter(({ drainRisks }) => drainRisks?.length).length;
   const added = growth.reduce((sum, each) => sum + each.nodes, 0);
-  const left = notHelped.reduce((sum, { pods }) => sum + pods.length, 0);
+  const waiting = (isUnsure: boolean) =>
+    notHelped.flatMap((each) => (each.isUnsure === isUnsure ? each.pods : [])).length;
+  const [left, unsure] = [waiting(false), waiting(true)];
   const uncounted = replays.find(({ mayHelp }) => mayHelp);
   const halted = replays.flatMap((replay) => (replay.halted ? [replay.halted] : []));
   const held = replays.reduce((sum, { heldByMinimum = 0 }) => sum + heldByMinimum, 0);
@@ -98,6 +109,8 @@ export function* nodeAutoscalerReport(context: InsightContext) {
           say`${uncounted.name} may add nodes for ${countOf(uncounted.mayHelp ?? 0, 'waiting pod')}; how many depends on instance types that are not in view`,
         ),
       left > 0 && say`${countOf(left, 'waiting pod')} ${plural(left, 'gets', 'get')} no node.`,
+      unsure > 0 &&
+        say`Whether a node comes for ${countOf(unsure, left > 0 ? 'other' : 'waiting pod')} is unknown.`,
     ]),
   };
   const unknown = gap && { headline: say`What the node autoscalers would do is unknown.`, detail: gap };

@@ -32,6 +32,14 @@ function listOf(nodes: readonly NodeVerdict[], most: number) {
   return [{ items }, andMore(nodes.length - items.length, 'node')];
 }
 
+const waitingList = (groups: NodeAutoscalerReport['notHelped']) =>
+  bullets(
+    groups.map(
+      ({ workload, pods, why }) =>
+        say`${workload.kind !== 'Pod' && `${countOf(pods.length, 'pod')} of `}${keyLink(workload)}: ${why}`,
+    ),
+  );
+
 export function nodeAutoscalerLayout(report: NodeAutoscalerReport, most: number): Report {
   const { headline, detail, nodes, growth, notHelped, pace, caveats } = report;
   const going = nodes
@@ -48,15 +56,8 @@ export function nodeAutoscalerLayout(report: NodeAutoscalerReport, most: number)
     detail,
     blocks: [
       section('Scale-up', bullets(growth.map(({ text }) => text))),
-      section(
-        'Pods that get no node',
-        bullets(
-          notHelped.map(
-            ({ workload, pods, why }) =>
-              say`${pods.length > 1 && `${countOf(pods.length, 'pod')} of `}${keyLink(workload)}: ${why}`,
-          ),
-        ),
-      ),
+      section('Pods that get no node', waitingList(notHelped.filter(({ isUnsure }) => !isUnsure))),
+      section('Pods that may get no node', waitingList(notHelped.filter(({ isUnsure }) => isUnsure))),
       section('Nodes that can go', ...listOf(going, most)),
       ...[...staying]
         .sort(([a], [b]) => isDull(a) - isDull(b))
