@@ -9,10 +9,10 @@ import { savingsHeadline, savingsReport } from './savings-report';
 
 function reportOn(cluster, terms = {}) {
   const savings = finish(findSavings(cluster, DEFAULT_CONFIG, terms));
-  const { answer, caveats } = finish(
+  const { answer, caveats, tone } = finish(
     savingsReport({ cluster, config: DEFAULT_CONFIG, now: 0, prices: terms.prices }, savings, terms),
   );
-  return { ...answer, text: [...answer.warnings, ...caveats].map(plainText).join('\n') };
+  return { ...answer, tone, text: [...answer.warnings, ...caveats].map(plainText).join('\n') };
 }
 
 /** Only n2 can go, since n1 has a bare pod. */
@@ -76,3 +76,9 @@ test('says that a waiting pod takes room in the plan', () => {
   cluster.apply(pod('late', { cpu: '1' }));
   expect(reportOn(cluster).text).toContain('also hold 1 pod of late that has no node today');
 });
+
+test('says what to do about a pod left Pending, before its node is deleted', () =>
+  expect(plainText(reportOn(leavingN2()).stages.at(-1).text)).toMatch(/^Delete it once .* uncordon/));
+
+test('a search that was stopped without a plan is no success', () =>
+  expect(reportOn(leavingN2(), { isStopped: () => true }).tone).toBe('warning'));

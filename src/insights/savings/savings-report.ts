@@ -81,7 +81,7 @@ export function* savingsReport(context: InsightContext, savings: Savings, terms:
     ...findings(true),
   ];
   const verdict: VerdictText = {
-    tone: savings.unmet.length > 0 ? 'warning' : 'ok',
+    tone: savings.unmet.length > 0 || (savings.ended === 'stopped' && plan === before) ? 'warning' : 'ok',
     headline: headlineOf(savings),
     detail: planText(context, savings),
     caveats: distinctSentences([

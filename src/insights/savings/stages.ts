@@ -60,7 +60,7 @@ export function stagesOf(context: InsightContext, { steps, added, removed }: Pla
       drains,
     ),
     ...stage(
-      say`Delete ${them}. ${bill}`,
+      say`Delete ${them} once the evicted pods have nodes. If one stays Pending, uncordon its old node and keep it. ${bill}`,
       last.filter(({ type }) => type === 'remove-nodes'),
     ),
     ...(deletesEach ? [{ text: bill }] : []),
