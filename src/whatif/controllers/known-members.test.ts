@@ -23,3 +23,18 @@ it('replaces each member that a drain evicts in turn, and still follows the step
   const { after } = played(cluster, drain, apply(db({ cpu: '200m' })));
   expect(after.all('Pod').map(({ demand }) => demand.requests.cpu)).toEqual(Array(12).fill(200));
 });
+
+it.each([
+  [{}, 12, 11],
+  [{ partition: 5 }, 7, 11],
+  [{ maxUnavailable: 5 }, 12, 7],
+])('updates the members from the highest down, under %j', (rollingUpdate, count, fewestReady) => {
+  const spec = { updateStrategy: { type: 'RollingUpdate', rollingUpdate } };
+  const cluster = running(nodes(3), db({ spec }));
+  cluster.setServerVersion('1.37.0');
+  const result = played(cluster, apply(db({ spec, cpu: '200m' })));
+  expect(result.removals.map(({ pod }) => pod.name)).toEqual(
+    Array.from({ length: count }, (_, at) => `db-${11 - at}`),
+  );
+  expect(result.rollouts[0]).toMatchObject({ fewestReady });
+});

@@ -6,8 +6,8 @@ type StatefulSet = Records['StatefulSet'];
 
 /** What the controller found when it last looked at a set, less what has changed since. */
 export class Members {
-  /** Set once the pods were just the members, all healthy and of this revision. */
-  atRest: { revision: string; changed: Set<string> } | undefined;
+  /** Set once the pods were just the members, and all healthy. `old` are yet to get the revision, the next one last. */
+  whole: { revision: string; old: PodRecord[]; changed: Set<string> } | undefined;
   /** From the first ordinal on: 1 for a pod that is known to be healthy. */
   private healthy = new Uint8Array(0);
 
@@ -36,11 +36,11 @@ export class Members {
   follow(name: string, ordinal: number): void {
     const at = ordinal - this.start;
     if (this.healthy[at]) this.healthy[at] = 0;
-    this.atRest?.changed.add(name);
+    this.whole?.changed.add(name);
   }
 }
 
-/** Remembers each StatefulSet's members, so that starting or evicting n of them in turn does not take n² steps. */
+/** Remembers each StatefulSet's members, so that starting, evicting or updating n of them in turn does not take n² steps. */
 export class KnownMembers {
   private readonly bySet = new Map<string, Members>();
 

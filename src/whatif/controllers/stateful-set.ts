@@ -114,41 +114,56 @@ function scaleAway(context: ControllerContext, set: StatefulSet, pod: PodRecord)
     context.cluster.remove('PersistentVolumeClaim', `${set.namespace}/${name}`);
 }
 
-/** The pods to delete for an update now. `members` come highest ordinal first. */
-function nextToRoll(
-  { behaviours }: Cluster,
-  set: StatefulSet,
-  members: PodRecord[],
-  latest: string,
-): PodRecord[] {
+/** Nothing where the controller ignores the field. A server that has stored it has its feature gate on. */
+function maxUnavailableOf({ behaviours }: Cluster, set: StatefulSet): number | undefined {
   const strategy = set.spec.updateStrategy;
+  if (!behaviours.statefulSetMaxUnavailable && !strategy?.rollingUpdate?.maxUnavailable) return undefined;
+  return statefulSetBounds(strategy, replicasOf(set)).unavailable;
+}
+
+function updatableOf(set: StatefulSet, members: PodRecord[]): PodRecord[] {
+  if (set.spec.updateStrategy?.type === 'OnDelete') return [];
+  return members.filter((pod) => ordinalOf(pod) >= firstOrdinal(set) + partitionOf(set));
+}
+
+/** The pods to delete for an update now. `members` come highest ordinal first. */
+function nextToRoll(cluster: Cluster, set: StatefulSet, members: PodRecord[], latest: string): PodRecord[] {
   const isOld = (pod: PodRecord) => revisionLabelOn(pod) !== latest && !isTerminating(pod);
-  const updatable = members.filter((pod) => ordinalOf(pod) >= firstOrdinal(set) + partitionOf(set));
-  // A server that has stored the field has its feature gate on.
-  if (!behaviours.statefulSetMaxUnavailable && !strategy?.rollingUpdate?.maxUnavailable) {
+  const updatable = updatableOf(set, members);
+  const maxUnavailable = maxUnavailableOf(cluster, set);
+  if (maxUnavailable === undefined) {
     const first = updatable.find((pod) => isOld(pod) || !isHealthy(pod));
     return first && isOld(first) ? [first] : [];
   }
   const unavailable = replicasOf(set) - members.filter(isHealthy).length;
-  const room = Math.max(0, statefulSetBounds(strategy, replicasOf(set)).unavailable - unavailable);
+  const room = Math.max(0, maxUnavailable - unavailable);
   const old = updatable.filter(isOld);
-  const broken = behaviours.brokenMembersRollFirst ? old.filter((pod) => !isHealthy(pod)) : [];
+  const broken = cluster.behaviours.brokenMembersRollFirst ? old.filter((pod) => !isHealthy(pod)) : [];
   return [...broken, ...old.filter((pod) => !broken.includes(pod)).slice(0, room)];
 }
 
-/** Whether each pod that has changed since the set was at rest is as it should be again. */
-function isBackAtRest(
+/** Goes on from where the set was last whole, if each pod that has changed since is healthy and up to date. */
+function resume(
   context: ControllerContext,
-  { set, atRest }: Members,
+  { set, whole }: Members,
   isMember: (pod: PodRecord) => boolean,
 ): boolean {
-  if (!atRest) return false;
-  for (const name of atRest.changed) {
-    const pod = context.cluster.get('Pod', set.namespace, name);
-    if (pod && !(isMember(pod) && isHealthy(pod) && revisionLabelOn(pod) === atRest.revision)) return false;
-    atRest.changed.delete(name);
+  if (!whole) return false;
+  const { cluster } = context;
+  const { revision, old, changed } = whole;
+  for (const name of changed) {
+    const pod = cluster.get('Pod', set.namespace, name);
+    if (pod && !(isMember(pod) && isHealthy(pod) && revisionLabelOn(pod) === revision)) return false;
+    changed.delete(name);
   }
-  return labelOf(latestRevision(context, set)) === atRest.revision;
+  if (labelOf(latestRevision(context, set)) !== revision) return false;
+  if (old.length === 0) return true;
+  const isGone = (pod: PodRecord) => cluster.get('Pod', pod.namespace, pod.name) !== pod;
+  old.length = old.findLastIndex((pod) => !isGone(pod)) + 1;
+  const next = old.slice(Math.max(0, old.length - (maxUnavailableOf(cluster, set) ?? 1))).reverse();
+  if (next.length === 0 || next.some(isGone)) return false;
+  for (const pod of next) context.api.removePod(pod, 'rolled');
+  return true;
 }
 
 export function* syncStatefulSet(
@@ -162,7 +177,8 @@ export function* syncStatefulSet(
   if (!(yield* fill(context, set, end, isOrdered, known))) return;
 
   const isMember = (pod: PodRecord) => ordinalOf(pod) >= start && ordinalOf(pod) < end;
-  if (isBackAtRest(context, known, isMember)) return;
+  if (resume(context, known, isMember)) return;
+  known.whole = undefined;
   const pods = context.cluster.ownedBy('Pod', set).sort((a, b) => ordinalOf(b) - ordinalOf(a));
   const firstUnhealthy = pods.findLast((pod) => !isHealthy(pod));
   for (const pod of pods.filter((each) => !isMember(each))) {
@@ -173,14 +189,18 @@ export function* syncStatefulSet(
 
   const latest = labelOf(latestRevision(context, set));
   const members = pods.filter(isMember);
-  const isDone = members.every((pod) => revisionLabelOn(pod) === latest && isHealthy(pod));
-  known.atRest =
-    isDone && members.length === pods.length ? { revision: latest, changed: new Set() } : undefined;
-  if (isDone && set.status?.currentRevision !== latest)
+  const isOld = (pod: PodRecord) => revisionLabelOn(pod) !== latest;
+  const areHealthy = members.every(isHealthy);
+  if (areHealthy && members.length === pods.length && members.length === replicasOf(set))
+    known.whole = {
+      revision: latest,
+      old: updatableOf(set, members).filter(isOld).reverse(),
+      changed: new Set(),
+    };
+  if (areHealthy && !members.some(isOld) && set.status?.currentRevision !== latest)
     context.cluster.put({
       ...set,
       status: { replicas: members.length, ...set.status, currentRevision: latest },
     });
-  if (set.spec.updateStrategy?.type === 'OnDelete') return;
   for (const pod of nextToRoll(context.cluster, set, members, latest)) context.api.removePod(pod, 'rolled');
 }
