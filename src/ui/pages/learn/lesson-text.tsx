@@ -2,7 +2,7 @@ import { Fragment } from 'react';
 import { GLOSSARY, type GlossaryWord } from '../../features/glossary/glossary';
 import { Term } from '../../features/glossary/term';
 
-const MARKED = /(`[^`]+`|\*\*[^*]+\*\*|\[\[[^\]]+\]\])/;
+const MARKED = /(`[^`]+`|\*\*[^*]+\*\*|\[\[[^[\]]+\]\])/;
 
 function draw(part: string, index: number) {
   if (index % 2 === 0) return part;
