@@ -65,7 +65,7 @@ function reaches(term: Term, home: string, namespace: string, cluster: Cluster):
 
 /** Whether a term of a resident, which lives in `home`, selects the incoming pod. */
 export const selectsIncoming = (term: Term, home: string, incoming: PodRecord, cluster: Cluster): boolean =>
-  reaches(term, home, incoming.namespace, cluster) && matches(term.selector, incoming.labels);
+  matches(term.selector, incoming.labels) && reaches(term, home, incoming.namespace, cluster);
 
 /** One of the incoming pod's own terms. */
 export class OwnTerm {
@@ -81,7 +81,7 @@ export class OwnTerm {
   }
 
   selects({ namespace, labels }: PodRecord): boolean {
-    return this.reaches(namespace) && matches(this.term.selector, labels);
+    return matches(this.term.selector, labels) && this.reaches(namespace);
   }
 
   residents(): ResidentChange[] {
