@@ -55,6 +55,13 @@ function workloadsOf(shape: HardShape, nodes: number, message: string): Workload
   return [...running, ...waiting];
 }
 
+/** In `pending`, the pods are equally old, and so take their turns by name. */
+export const lastWaitingPod = (nodes: number): string =>
+  workloadsOf('pending', nodes, 'waits')
+    .flatMap(({ namespace, name, waitsFor }) => (waitsFor ? `${namespace}/${name}-7c9d-0` : []))
+    .sort()
+    .at(-1) ?? '';
+
 function nodeOf(index: number) {
   const name = `node-${index}`;
   const labels = { [HOSTNAME]: name, [ZONE]: `zone-${index % 3}`, pool: `pool-${Math.floor(index / 3) % 3}` };

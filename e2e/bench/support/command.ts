@@ -1,0 +1,64 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { hardCluster, ZONE } from '../synthetic-hard';
+import { LARGEST } from './figures';
+import { scratchFolder } from './scratch';
+
+export const SMALL = Math.ceil(LARGEST.nodes / 100);
+export const WAITING_POD = 'team-0/waiting-0-7c9d-0';
+export const DRAIN = 'whatif --drain pool=pool-0';
+export const LOSE_ZONE = `whatif --remove-nodes ${ZONE}=zone-0`;
+
+/** Runs in the command's process, and tells on a fourth stream what the process used. */
+const METER = `import { writeSync } from 'node:fs';
+  import { constants, PerformanceObserver } from 'node:perf_hooks';
+  let held = 0;
+  new PerformanceObserver((list) => {
+    if (list.getEntries().some(({ detail }) => detail.kind === constants.NODE_PERFORMANCE_GC_MAJOR))
+      held = Math.max(held, process.memoryUsage().heapUsed);
+  }).observe({ type: 'gc' });
+  process.on('exit', () => writeSync(3, JSON.stringify({ ...process.resourceUsage(), held })));`;
+
+const folder = scratchFolder();
+
+export function fileOf(...cluster: Parameters<typeof hardCluster>): string {
+  const path = join(folder, `${cluster[0]}-${cluster[1]}-${Object.keys(cluster[2] ?? {})}.json`);
+  if (!existsSync(path)) writeFileSync(path, hardCluster(...cluster));
+  return path;
+}
+
+/**
+ * Of the whole command: its CPU seconds, the seconds until it first printed, its peak megabytes, and the most that
+ * its heap held soon after a full collection.
+ */
+export async function run(command: string, file: string, ...flags: string[]) {
+  const args = [`--import=data:text/javascript,${encodeURIComponent(METER)}`, 'lib/bayplan.js'];
+  const start = performance.now();
+  const child = spawn(process.execPath, [...args, ...command.split(' '), '--from', file, ...flags], {
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+  });
+  let silence = Number.NaN;
+  child.stdout?.once('data', () => (silence = (performance.now() - start) / 1000));
+  const [[status], errors, used] = await Promise.all([
+    once(child, 'close'),
+    text(child.stderr as Readable),
+    text(child.stdio[3] as Readable),
+  ]);
+  // 1 is an answer: the what-if does not fit.
+  if (status !== 0 && status !== 1) throw new Error(`bayplan ${command} failed on ${file}: ${errors}`);
+  const { userCPUTime, systemCPUTime, maxRSS, held }: NodeJS.ResourceUsage & { held: number } =
+    JSON.parse(used);
+  return { seconds: (userCPUTime + systemCPUTime) / 1e6, silence, megabytes: maxRSS / 1e3, held: held / 1e6 };
+}
+
+export async function secondsOn(
+  command: string,
+  ...cluster: Parameters<typeof hardCluster>
+): Promise<number> {
+  const since = command === 'changes' ? ['--since', fileOf(cluster[0], cluster[1], { isEarlier: true })] : [];
+  return (await run(command, fileOf(...cluster), ...since)).seconds;
+}
