@@ -38,7 +38,7 @@ function clearedOf(own: readonly Change[], { changes, others }: Found): Sentence
 
 function unexplained(cause: Cause, changes: readonly Change[], goal: string): Sentence {
   if (cause.type === 'too-many')
-    return say`No small set of changes explains it: the smallest found whose reversal ${goal} has ${cause.count}.`;
+    return say`No small set of changes explains it: the smallest found whose reversal ${goal} has more than ${cause.most}.`;
   if (cause.type === 'none' && !cause.areNodesKnown)
     return say`The cause is unknown: it may be a change to the nodes, which one of the moments lacks.`;
   const untried = changes.filter((change) => !isReversible(change)).length;

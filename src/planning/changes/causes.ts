@@ -30,7 +30,7 @@ export type Cause =
   | { type: 'found'; changes: Change[]; others: Change[]; steps: Step[]; recreated: ObjectRef[] }
   /** The replay finds no trouble as things are. */
   | { type: 'passing' }
-  | { type: 'too-many'; count: number }
+  | { type: 'too-many'; most: number }
   | { type: 'none'; areNodesKnown: boolean };
 
 /** A workload with pods that have no node, or that the API server refuses. */
@@ -146,11 +146,11 @@ export class CauseSearch {
     const own = new Set(victims.workloads.map(refKey));
     const likely = all.filter((change) => !(isOnlyRollout(change) && own.has(refKey(change.object))));
     const found =
-      (yield* fewest(likely, isEnough)) ??
-      (areNodesKnown && likely.length < all.length ? yield* fewest(all, isEnough) : undefined);
+      (yield* fewest(likely, isEnough, MOST_CHANGES)) ??
+      (areNodesKnown && likely.length < all.length ? yield* fewest(all, isEnough, MOST_CHANGES) : undefined);
     const played = found && (yield* attempt(found.items));
     if (!found || !played) return { type: 'none', areNodesKnown };
-    if (found.items.length > MOST_CHANGES) return { type: 'too-many', count: found.items.length };
+    if (found.items.length > MOST_CHANGES) return { type: 'too-many', most: MOST_CHANGES };
     const { steps, recreated } = played;
     return { type: 'found', changes: found.items, others: found.others, steps, recreated };
   }
