@@ -42,8 +42,8 @@ for (const [place, pod] of Object.entries(pods)) {
 const all = await run('explain', pending);
 report('`pending`: `explain`, until it prints the diagnoses of 500 owners', all.silence, 's');
 report('`pending`: the same, until the last of their fixes', all.seconds, 's');
-const one = await run(`explain ${WAITING_POD} --no-fixes`, pending);
-const json = await run('explain --no-fixes -o json', pending);
+const one = await run(`explain ${WAITING_POD} --no-fixes`, pending, { watchesHeap: true });
+const json = await run('explain --no-fixes -o json', pending, { watchesHeap: true });
 report('`pending`: `explain --no-fixes -o json`', json.seconds, 's');
 report('`pending`: the most that its heap holds, over that for one pod', json.held / one.held, '×', 2);
 report(

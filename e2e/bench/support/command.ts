@@ -14,14 +14,16 @@ export const DRAIN = 'whatif --drain pool=pool-0';
 export const LOSE_ZONE = `whatif --remove-nodes ${ZONE}=zone-0`;
 
 /** Runs in the command's process, and tells on a fourth stream what the process used. */
-const METER = `import { writeSync } from 'node:fs';
-  import { constants, PerformanceObserver } from 'node:perf_hooks';
-  let held = 0;
-  new PerformanceObserver((list) => {
-    if (list.getEntries().some(({ detail }) => detail.kind === constants.NODE_PERFORMANCE_GC_MAJOR))
-      held = Math.max(held, process.memoryUsage().heapUsed);
-  }).observe({ type: 'gc' });
-  process.on('exit', () => writeSync(3, JSON.stringify({ ...process.resourceUsage(), held })));`;
+const meter = (watchesHeap: boolean) => `import { writeSync } from 'node:fs';
+  import { GCProfiler } from 'node:v8';
+  const profiler = new GCProfiler();
+  if (${watchesHeap}) profiler.start();
+  process.on('exit', () => {
+    const used = process.resourceUsage();
+    const full = profiler.stop()?.statistics.filter(({ gcType }) => gcType === 'MarkSweepCompact') ?? [];
+    const held = Math.max(0, ...full.map(({ afterGC }) => afterGC.heapStatistics.usedHeapSize));
+    writeSync(3, JSON.stringify({ ...used, held }));
+  });`;
 
 const folder = scratchFolder();
 
@@ -32,11 +34,15 @@ export function fileOf(...cluster: Parameters<typeof hardCluster>): string {
 }
 
 /**
- * Of the whole command: its CPU seconds, the seconds until it first printed, its peak megabytes, and the most that
- * its heap held soon after a full collection.
+ * Of the whole command: its CPU seconds, the seconds until it first printed, its peak megabytes, and if it
+ * `watchesHeap`, the most that its heap held after a full collection.
  */
-export async function run(command: string, file: string, ...flags: string[]) {
-  const args = [`--import=data:text/javascript,${encodeURIComponent(METER)}`, 'lib/bayplan.js'];
+export async function run(
+  command: string,
+  file: string,
+  { flags = [] as string[], watchesHeap = false } = {},
+) {
+  const args = [`--import=data:text/javascript,${encodeURIComponent(meter(watchesHeap))}`, 'lib/bayplan.js'];
   const start = performance.now();
   const child = spawn(process.execPath, [...args, ...command.split(' '), '--from', file, ...flags], {
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
@@ -60,5 +66,5 @@ export async function secondsOn(
   ...cluster: Parameters<typeof hardCluster>
 ): Promise<number> {
   const since = command === 'changes' ? ['--since', fileOf(cluster[0], cluster[1], { isEarlier: true })] : [];
-  return (await run(command, fileOf(...cluster), ...since)).seconds;
+  return (await run(command, fileOf(...cluster), { flags: since })).seconds;
 }
