@@ -141,7 +141,7 @@ test('it says so where no small set explains it, and passes over what waited bef
     [node('x'), many.map((name) => node(name)), wide(many), old],
     [node('x'), wide(many.map(() => undefined)), old],
   );
-  expect(waiting).toEqual([expect.stringMatching(/No small set of changes explains it.* has 19/)]);
+  expect(waiting).toEqual([expect.stringMatching(/No small set of changes explains it.* has more than 10/)]);
 });
 
 test('it finds the change that a loss used to be survived without', async () => {
