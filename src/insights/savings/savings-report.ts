@@ -62,7 +62,7 @@ function floorText({ prices }: InsightContext, { floor, plan }: Savings): Senten
       : say`The sums of the requests allow no fewer.`;
   }
   return floor.hourly < plan.hourly
-    ? say`The sums of the requests alone would allow ${formatMoney(floor.hourly, prices)} an hour, against ${formatMoney(plan.hourly, prices)}. That is with any pod on any node, and parts of nodes for sale.`
+    ? say`The sums of the requests alone would allow ${formatMoney(floor.hourly, prices)} an hour, against ${formatMoney(plan.hourly, prices)}. That assumes any pod may run anywhere, and that you can buy part of a node.`
     : say`The sums of the requests allow no less.`;
 }
 
