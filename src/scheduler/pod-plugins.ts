@@ -1,4 +1,4 @@
-import { claimNamesOf } from '../cluster/pod-state';
+import { claimNamesOf, claimsDevices } from '../cluster/pod-state';
 import type { PodRecord } from '../cluster/records/records';
 import type { Profile } from './config/profile';
 import { FilterResults } from './filter-results';
@@ -14,9 +14,6 @@ export interface WeightedScorer {
 /** What each plugin's scorer is called in the cache, where its filter has the plugin's own name. */
 const OWNERS = Object.fromEntries(Object.keys(SCORE_PLUGINS).map((name) => [name, `${name} score`]));
 
-/** Its claims may be named after it, and other pods may hold them. */
-const hasClaims = (pod: PodRecord) => pod.spec.resourceClaims.length > 0 || claimNamesOf(pod).length > 0;
-
 /** The plugins that take part in a pod's cycle. They are asked once for all the replicas that come in a row. */
 export class PodPlugins {
   readonly preFilters: (PreFilterResult & { plugin: FilterName })[] = [];
@@ -29,7 +26,8 @@ export class PodPlugins {
     readonly context: PluginContext,
     readonly profile: Profile,
   ) {
-    this.isShared = !hasClaims(pod);
+    // Its claims may be named after it, and other pods may hold them.
+    this.isShared = !claimsDevices(pod) && claimNamesOf(pod).length === 0;
     for (const plugin of profile.preFilters) {
       const result = FILTER_PLUGINS[plugin].preFilter?.(pod, context);
       if (result) this.preFilters.push({ plugin, ...result });

@@ -138,13 +138,12 @@ export class Scheduler {
 
   private decide(filtering: Filtering): CycleOutcome {
     const { pod, plugins, context } = filtering;
-    const { profile } = plugins;
     const gates = pod.spec.schedulingGates;
-    if (gates.length > 0 && profile.honoursGates) return { type: 'gated', gates };
+    if (gates.length > 0 && plugins.profile.honoursGates) return { type: 'gated', gates };
     const cache = this.ready();
     const feasible = filtering.rejections.length > 0 ? undefined : filtering.feasible(cache.feasible);
     if (!feasible?.count)
-      return unschedulable(filtering, profile, this.victims.trialsFor(filtering, this.refreshBudgets));
+      return unschedulable(filtering, this.victims.trialsFor(filtering, this.refreshBudgets));
 
     const nominee = pod.nominatedNodeName ? this.cluster.nodeIndex(pod.nominatedNodeName) : -1;
     const nominated = nominee >= 0 && feasible.has(nominee);
@@ -175,15 +174,14 @@ export class Scheduler {
   private follow(change: Change): void {
     const { kind, before, after } = change;
     this.victims.follow(change);
-    if (kind !== 'Pod') this.lastPlugins = undefined;
     if (kind === 'Pod') {
       this.followPod(before as PodRecord | undefined, -1);
       this.followPod(after as PodRecord | undefined, 1);
-    } else if (kind === 'Node' || kind === 'Namespace') {
-      this.cache = undefined;
-    } else {
-      this.cache?.states.forgetFacts(kind);
+      return;
     }
+    this.lastPlugins = undefined;
+    if (kind === 'Node' || kind === 'Namespace') this.cache = undefined;
+    else this.cache?.states.forgetFacts(kind);
   }
 
   private followPod(pod: PodRecord | undefined, delta: 1 | -1): void {

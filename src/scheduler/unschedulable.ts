@@ -1,4 +1,3 @@
-import type { Profile } from './config/profile';
 import type { Filtering } from './filtering';
 import { schedulerMessage, tallyReasons } from './message';
 import type { Preemption, Unschedulable } from './outcome';
@@ -7,12 +6,9 @@ import { preempt } from './preemption/preempt';
 import type { Trial } from './preemption/victims';
 
 /** The end of a cycle in which no node passed: preemption, and the message. */
-export function unschedulable(
-  filtering: Filtering,
-  profile: Profile,
-  trialOn: (node: number) => Trial,
-): Unschedulable {
+export function unschedulable(filtering: Filtering, trialOn: (node: number) => Trial): Unschedulable {
   const { pod, context } = filtering;
+  const { profile } = filtering.plugins;
   const [rejection] = filtering.rejections;
   const failures = rejection ? [] : filtering.firstFailuresByNode();
   const preemption: Preemption = profile.preempts

@@ -163,7 +163,8 @@ export class CauseSearch {
   }
 
   private *reversal(changes: readonly Change[]): ScenarioRun<Reversal> {
-    const known = this.reversals.get(this.keyOf(changes));
+    const key = this.keyOf(changes);
+    const known = this.reversals.get(key);
     if (known) return known;
     const { result, steps, recreated } = yield* this.reverse(changes);
     const reversal = {
@@ -171,7 +172,7 @@ export class CauseSearch {
       recreated,
       cluster: result.stepErrors.length > 0 ? undefined : asIfReal(result),
     };
-    this.reversals.set(this.keyOf(changes), reversal);
+    this.reversals.set(key, reversal);
     return reversal;
   }
 

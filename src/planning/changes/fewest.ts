@@ -46,7 +46,7 @@ function* needed<Item, Progress>(
 export function* fewest<Item, Progress>(
   items: readonly Item[],
   isEnough: Test<Item, Progress>,
-  most = Infinity,
+  most: number,
 ): Generator<Progress, Fewest<Item> | undefined, void> {
   const singles: Item[] = [];
   for (const item of items.slice(0, TRIED_FIRST)) if (yield* isEnough([item])) singles.push(item);

@@ -24,7 +24,8 @@ export class LocalScorer implements Scorer {
   }
 
   addScores(nodes: NodeBits, weight: number, totals: Int32Array): void {
-    const [{ local }, feasible] = [this, nodes.list()];
+    const { local } = this;
+    const feasible = nodes.list();
     for (let at = 0; at < feasible.length; at++) {
       const node = feasible[at] as number;
       totals[node] = (totals[node] as number) + Math.imul(weight, local[node] as number);
@@ -50,7 +51,8 @@ export class ShareOfMostScorer implements Scorer {
   }
 
   addScores(nodes: NodeBits, weight: number, totals: Int32Array): void {
-    const [{ counts }, feasible] = [this, nodes.list()];
+    const { counts } = this;
+    const feasible = nodes.list();
     let most = 0;
     for (let at = 0; at < feasible.length; at++) {
       most = Math.max(most, counts[feasible[at] as number] as number);

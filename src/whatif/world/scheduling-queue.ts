@@ -1,4 +1,4 @@
-import { isTerminating } from '../../cluster/pod-state';
+import { claimsDevices, isTerminating } from '../../cluster/pod-state';
 import type { LabelGroup, PodRecord } from '../../cluster/records/records';
 import type { PodSpec } from '../../kube/pod-spec';
 import { compareText } from '../../kube/table';
@@ -34,8 +34,8 @@ interface QueueOptions {
   onTurn?(pod: PodRecord): void;
 }
 
-const isOneOfAKind = ({ nominatedNodeName, spec }: PodRecord) =>
-  !!nominatedNodeName || spec.resourceClaims.length > 0 || spec.volumes.some((v) => v.ephemeral);
+const isOneOfAKind = (pod: PodRecord) =>
+  !!pod.nominatedNodeName || claimsDevices(pod) || pod.spec.volumes.some((v) => v.ephemeral);
 
 /** The scheduler's queue, with the starts and the evictions that follow its decisions. */
 export class SchedulingQueue {
@@ -135,7 +135,7 @@ export class SchedulingQueue {
 
   private turn(waiting: Waiting): boolean {
     const { pod } = waiting;
-    if (pod.spec.resourceClaims.length > 0) createDeviceClaims(this.api, pod);
+    if (claimsDevices(pod)) createDeviceClaims(this.api, pod);
     this.options.onTurn?.(pod);
     if (pod.simulated && this.startOnOwnNode(pod)) return true;
     let attempt = this.attemptLike(pod);
