@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { IPodDisruptionBudget } from 'kubernetes-models/policy/v1';
 import type { IPod } from 'kubernetes-models/v1';
 import type { Api, Ref } from './api';
 import { BEHAVIOURS, type Behaviour, podEvents, podStatus } from './pod-status';
@@ -62,8 +64,9 @@ export class Kubelet {
       // The UID keeps a late request from deleting a StatefulSet's next pod of the same name.
       const body = { gracePeriodSeconds: 0, preconditions: { uid } };
       const path = `/api/v1/namespaces/${namespace}/pods/${name}`;
-      if (deletionGracePeriodSeconds)
-        await this.api.transport.json('DELETE', path, { body }).catch(ignoreStatus(404, 409));
+      if (!deletionGracePeriodSeconds) return;
+      await this.budgetsLetGo(pod, deletionGracePeriodSeconds);
+      await this.api.transport.json('DELETE', path, { body }).catch(ignoreStatus(404, 409));
       return;
     }
     if (this.acted.get(uid) === behaviour || ['Succeeded', 'Failed'].includes(pod.status?.phase ?? ''))
@@ -78,6 +81,20 @@ export class Kubelet {
       await this.api.create({ kind: 'Event', metadata, ...{ involvedObject, source }, ...event, ...times });
     }
     await this.api.patch(pod, { metadata: { uid }, status: podStatus(pod, behaviour, now) }, 'status');
+  }
+
+  /**
+   * A budget lists an evicted pod by name until its controller has seen it terminating. If a StatefulSet
+   * reuses the name first, the new pod counts as disrupted for two minutes. No real pod stops that fast.
+   */
+  private async budgetsLetGo({ metadata }: IPod, graceSeconds: number): Promise<void> {
+    if (!metadata?.ownerReferences?.some(({ kind }) => kind === 'StatefulSet')) return;
+    const listsPod = (budget: IPodDisruptionBudget) =>
+      budget.metadata?.namespace === metadata.namespace &&
+      Object.hasOwn(budget.status?.disruptedPods ?? {}, metadata.name ?? '');
+    const deadline = Date.now() + graceSeconds * 1000;
+    const budgets = () => this.api.list<IPodDisruptionBudget>('PodDisruptionBudget');
+    while (Date.now() < deadline && (await budgets()).some(listsPod)) await sleep(100);
   }
 
   /** The pod or the server has gone, which tests do on purpose. The next change or list tries again. */

@@ -1,7 +1,17 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { ref } from './api';
 import { type Lab, startLab } from './lab';
-import { autoscaler, customResourceDefinition, deployment, job, node, pod } from './objects';
+import {
+  autoscaler,
+  customResourceDefinition,
+  deployment,
+  disruptionBudget,
+  job,
+  node,
+  pod,
+  statefulSet,
+} from './objects';
 import { waitFor } from './wait';
 
 let lab: Lab;
@@ -66,6 +76,23 @@ test('a Job completes, and a gracefully deleted pod goes away', async () => {
   expect((await lab.api.waitFor(ref('Job', 'once'), (it) => it.status.completionTime)).status.succeeded).toBe(
     1,
   );
+});
+
+test('an evicted member of a StatefulSet stays until its budget has seen it go, so the budget recovers', async () => {
+  const [member, budget] = [ref('Pod', 'db-0'), ref('PodDisruptionBudget', 'db')];
+  await lab.api.apply(statefulSet('db', { replicas: 2 }), disruptionBudget('db', { minAvailable: 1 }));
+  await lab.api.waitFor(budget, (it) => it.status.disruptionsAllowed === 1);
+  lab.controllers.freeze();
+  try {
+    const body = { apiVersion: 'policy/v1', kind: 'Eviction', metadata: { name: 'db-0' } };
+    await lab.api.transport.json('POST', '/api/v1/namespaces/default/pods/db-0/eviction', { body });
+    await sleep(500);
+    expect((await lab.api.get(member))?.metadata.deletionTimestamp).toBeDefined();
+  } finally {
+    lab.controllers.thaw();
+  }
+  const { status } = await lab.api.waitFor(budget, (it) => it.status.disruptionsAllowed === 1);
+  expect(status.disruptedPods).toBeUndefined();
 });
 
 test('a custom kind can be used as soon as it is defined', async () => {
