@@ -1,18 +1,18 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { basename } from 'node:path';
+import getPort, { portNumbers } from 'get-port';
 import { reapOnExit } from '../../src/cli/kubectl/reaper';
 import { waitFor } from './wait';
 
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
+/**
+ * A port from below the ephemeral range. One from within it could go to any outgoing connection before its
+ * program listens, or while that restarts.
+ */
+export const freePort = () =>
+  getPort({ host: '127.0.0.1', port: portNumbers(randomInt(20_000, 30_000), 32_000) });
 
 interface DaemonSpec {
   program: string;
