@@ -83,6 +83,18 @@ test('rates price a plan and a rehearsal, and the commands can be copied', async
   await expect(verdict).toContainText('It saves 0.20 an hour');
 });
 
+test('a command for many nodes scrolls, and is copied whole', async ({ page, staticUrl }) => {
+  await page.goto(`${staticUrl}#/savings`);
+  await openFiles(page, dump(Array.from({ length: 60 }, (_, at) => `ode-with-a-long-name-${at}`)));
+  await expect(page.getByTestId('verdict')).toContainText('These 60 nodes could be 15');
+  const drains = page.getByRole('listitem').filter({ hasText: 'kubectl drain' });
+  const box = drains.locator('pre');
+  expect(await box.evaluate((it) => it.scrollHeight > 2 * it.clientHeight)).toBe(true);
+  await drains.getByRole('button', { name: 'Copy' }).click();
+  expect((await clipboard(page)).match(/node\/\S+/g)).toHaveLength(45);
+  await expectAccessible(page);
+});
+
 test('a long search can be stopped', async ({ page, staticUrl }) => {
   await page.goto(`${staticUrl}#/savings?survive-node=yes`);
   await openFiles(page, dump(Array.from({ length: 900 }, (_, at) => at)));

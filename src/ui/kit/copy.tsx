@@ -4,6 +4,7 @@ import { Button } from './button';
 import styles from './code.module.css';
 
 const FEEDBACK_MS = 2000;
+const LONG_COMMAND = 800;
 
 async function writeClipboard(text: string): Promise<void> {
   if (navigator.clipboard) return navigator.clipboard.writeText(text);
@@ -50,11 +51,12 @@ export function CopyButton({ text, label = 'Copy', small }: CopyButtonProps) {
   );
 }
 
-/** A shell command to run by hand. */
+/** A shell command to run by hand. One that names hundreds of nodes scrolls, or it would bury what follows. */
 export function CopyCommand({ command }: { command: string }) {
+  const isLong = command.length > LONG_COMMAND;
   return (
     <div className={styles.block}>
-      <pre>
+      <pre className={isLong ? styles.long : undefined} tabIndex={isLong ? 0 : undefined}>
         <code>{command}</code>
       </pre>
       <CopyButton text={command} small />
