@@ -133,13 +133,20 @@ test('a scenario outlasts refusals, blocked sockets and a change of cluster', as
     await replicas.fill('100');
     await expect(verdict(page)).toContainText('of 99 pods');
 
-    for (const status of [401, 429, 503]) {
+    // A server that asks to wait is still there, so its kinds go out of date, and come back, one by one.
+    for (const [status, meanwhile] of [
+      [401, 'of 99 pods do not fit; note that the data is stale'],
+      [429, 'Whether it fits is unknown'],
+      [503, 'of 99 pods do not fit; note that the data is stale'],
+    ]) {
       proxy.fail = ({ pathname }) => !pathname.startsWith('/static/') && { status };
       proxy.cutSockets();
       await expect(stale).toBeVisible();
-      await expect(verdict(page)).toContainText('of 99 pods');
+      await expect(verdict(page)).toContainText(meanwhile);
       proxy.fail = undefined;
       await expect(stale).toBeHidden();
+      await expect(page.getByTestId('source-status')).toContainText('Live');
+      await expect(verdict(page)).toContainText('of 99 pods do not fit.');
     }
 
     const web = deployment('web', { namespace: 'team', replicas: 1, requests: { cpu: '1' } });
