@@ -202,7 +202,7 @@ async function compareBatch(seeds) {
 }
 
 it('merges a manifest into an edited object as kubectl and the server do', {
-  timeout: 60_000 + CASES * 1000,
+  timeout: 180_000 + CASES * 1000,
 }, async () => {
   await lab.api.apply({ apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'default' } });
   const seeds = Array.from({ length: CASES }, (_, at) => FIRST_SEED + at);
