@@ -1,7 +1,8 @@
 import { poolKeyOf } from '../kube/devices';
 import type { ObjectRef } from '../kube/object';
 import type { PodSpec } from '../kube/pod-spec';
-import { claimNamesOf, isFinished } from './pod-state';
+import { PROGRAM_FLAGS } from '../kube/program-flags';
+import { claimNamesOf, isEvicted, isFinished, isTerminating } from './pod-state';
 import { perRecord } from './records/per-record';
 import type { EventRecord, Meta, MetricValueRecord, Owner, PodRecord, Records } from './records/records';
 
@@ -26,6 +27,9 @@ export const group = {
   unplaced: 'unplaced',
   nominated: 'nominated',
   starting: 'starting',
+  terminatingOrEvicted: 'terminating or evicted',
+  /** Unfinished pods of the programs whose flags are kept. */
+  withProgramFlags: 'program flags',
   /** Residents whose affinity terms reach this namespace alone; with none, those whose terms may reach others. */
   withPodAffinity: (namespace?: string) => `affinity ${namespace ?? ''}`,
 };
@@ -46,7 +50,9 @@ export const reachOf = ({ spec, namespace }: PodRecord): string | undefined =>
 
 function groupsOfPod(pod: PodRecord): string[] {
   const groups = [pod.labelGroup.key];
+  if (isTerminating(pod) || isEvicted(pod)) groups.push(group.terminatingOrEvicted);
   if (isFinished(pod)) return groups;
+  if (pod.annotations[PROGRAM_FLAGS]) groups.push(group.withProgramFlags);
   for (const claim of claimNamesOf(pod)) groups.push(group.usingClaim(pod.namespace, claim));
   if (!pod.nodeName) groups.push(group.unplaced);
   else if (pod.phase === 'Pending') groups.push(group.starting);

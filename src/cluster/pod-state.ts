@@ -6,6 +6,8 @@ export const isFinished = (pod: PodRecord): boolean => pod.phase === 'Succeeded'
 
 export const isTerminating = (pod: PodRecord): boolean => pod.deletedAt !== undefined;
 
+export const isEvicted = (pod: PodRecord): boolean => pod.phase === 'Failed' && pod.reason === 'Evicted';
+
 export const isReady = (pod: PodRecord): boolean => pod.readiness === 'True';
 
 /** As budgets and rollouts count a pod. */

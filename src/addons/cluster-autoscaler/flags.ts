@@ -1,4 +1,5 @@
 import type { Cluster } from '../../cluster/cluster';
+import { group } from '../../cluster/groups';
 import { perState } from '../../cluster/per-state';
 import { isActive } from '../../cluster/pod-state';
 import { parseDuration } from '../../cluster/records/read-metrics';
@@ -82,7 +83,7 @@ export function parseFlags(text: string): Record<string, string> {
 /** In any namespace. During its own rollout, the newest pod. */
 export const autoscalerPod = perState((cluster: Cluster): PodRecord | undefined =>
   cluster
-    .all('Pod')
+    .inGroup<'Pod'>(group.withProgramFlags)
     .filter((pod) => pod.annotations[PROGRAM_FLAGS]?.startsWith(PROGRAM.name) && isActive(pod))
     .sort((a, b) => (b.createdAt ?? 0) - (a.createdAt ?? 0))
     .at(0),

@@ -1,5 +1,6 @@
 import type { Cluster } from '../../cluster/cluster';
-import { conditionOf } from '../../cluster/pod-state';
+import { group } from '../../cluster/groups';
+import { conditionOf, isEvicted } from '../../cluster/pod-state';
 import type { PodRecord } from '../../cluster/records/records';
 import { refOf, workloadOf } from '../../cluster/relations';
 import { countOf, formatDuration } from '../../kube/format';
@@ -38,8 +39,6 @@ const EVICTIONS: [RegExp, (...found: string[]) => Sentence][] = [
       say`Its node ran low on ${resource}, and container ${code(name)} was using ${used} with a request of ${request}. The kubelet first evicts pods that use more than they request.`,
   ],
 ];
-
-const isEvicted = ({ phase, reason }: PodRecord) => phase === 'Failed' && reason === 'Evicted';
 
 function whyEvicted({ message = '' }: PodRecord): Sentence {
   for (const [pattern, words] of EVICTIONS) {
@@ -114,8 +113,8 @@ export const podEndings: Finder = {
   *find(context, namespace) {
     const { cluster, now } = context;
     const ended = cluster
-      .all('Pod', namespace)
-      .filter((pod) => pod.deletedAt !== undefined || isEvicted(pod));
+      .inGroup<'Pod'>(group.terminatingOrEvicted)
+      .filter((pod) => !namespace || pod.namespace === namespace);
     const byWorkload = (pods: PodRecord[]) =>
       groupBy(pods, (pod) => refKey(workloadOf(cluster, pod))).values();
     for (const pods of byWorkload(ended.filter((pod) => isEvicted(pod) && now - endOf(pod) < RECENT_MS)))
