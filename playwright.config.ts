@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { launchOptions } from './e2e/lab/chromium';
+import { HEADLESS_SHELL, launchOptions } from './e2e/lab/chromium';
 
 export default defineConfig({
   testDir: 'e2e/browser',
@@ -12,7 +12,7 @@ export default defineConfig({
   reporter: 'list',
   use: {
     viewport: { width: 1440, height: 900 },
-    launchOptions: launchOptions(),
+    launchOptions: launchOptions(HEADLESS_SHELL),
     screenshot: 'only-on-failure',
   },
 });

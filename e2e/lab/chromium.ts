@@ -4,11 +4,14 @@ import { createRequire } from 'node:module';
 import { chromium } from '@playwright/test';
 import { findOnPath, MissingProgramError } from './programs';
 
-function findChromium(): string | undefined {
+/** The same engine without a window's own interface, which saves the tests over a quarter of their CPU time. */
+export const HEADLESS_SHELL = 'chromium-headless-shell';
+
+function findChromium(...preferred: string[]): string | undefined {
   const own = chromium.executablePath();
   return (
     process.env.CHROMIUM ||
-    findOnPath('chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser') ||
+    findOnPath(...preferred, 'chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser') ||
     (existsSync(own) ? own : undefined)
   );
 }
@@ -20,7 +23,9 @@ const run = (program: string, ...args: string[]) =>
 export function ensureChromium(): void {
   if (!findChromium() && process.getuid?.() === 0 && findOnPath('apt-get')) {
     run('apt-get', 'update', '-qq');
-    run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', 'chromium', 'fonts-liberation');
+    // One at a time, since not every release has the shell.
+    for (const name of ['chromium', 'fonts-liberation', HEADLESS_SHELL])
+      run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', name);
   }
   if (!findChromium()) {
     run(
@@ -37,7 +42,7 @@ export function ensureChromium(): void {
   }
 }
 
-export const launchOptions = () => ({
-  executablePath: findChromium(),
+export const launchOptions = (...preferred: string[]) => ({
+  executablePath: findChromium(...preferred),
   args: ['--disable-gpu', '--disable-quic'],
 });
