@@ -5,7 +5,7 @@ import { deviceWorldOf } from './devices';
 import { startReferee } from './referee';
 
 // Six seeds in a row give one cluster of each theme. These are not among the recorded ones.
-const seeds = Array.from({ length: process.env.FULL ? 60 : 3 }, (_, index) => 1001 + index);
+const seeds = Array.from({ length: process.env.FULL ? 60 : 6 }, (_, index) => 1001 + index);
 
 const referee = await startReferee();
 afterAll(() => referee.stop());
