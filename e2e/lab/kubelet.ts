@@ -89,11 +89,10 @@ export class Kubelet {
    */
   private async budgetsLetGo({ metadata }: IPod, graceSeconds: number): Promise<void> {
     if (!metadata?.ownerReferences?.some(({ kind }) => kind === 'StatefulSet')) return;
-    const listsPod = (budget: IPodDisruptionBudget) =>
-      budget.metadata?.namespace === metadata.namespace &&
-      Object.hasOwn(budget.status?.disruptedPods ?? {}, metadata.name ?? '');
+    const { name = '', namespace } = metadata;
+    const listsPod = ({ status }: IPodDisruptionBudget) => Object.hasOwn(status?.disruptedPods ?? {}, name);
     const deadline = Date.now() + graceSeconds * 1000;
-    const budgets = () => this.api.list<IPodDisruptionBudget>('PodDisruptionBudget');
+    const budgets = () => this.api.list<IPodDisruptionBudget>('PodDisruptionBudget', { namespace });
     while (Date.now() < deadline && (await budgets()).some(listsPod)) await sleep(100);
   }
 
